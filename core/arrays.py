@@ -1,0 +1,38 @@
+"""Array types, and helpers for runs of rows packed into one array."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+Image = NDArray[Any]
+Box = tuple[float, float, float, float]  # left, top, right, bottom
+
+
+def group_sums(values: Floats, groups: Ints, count: int) -> Floats:
+    """Sum the rows of `values` by group: (n, d) -> (count, d)."""
+    sums = np.zeros((count, *values.shape[1:]), values.dtype)
+    if len(groups):
+        order = np.argsort(groups, kind="stable")
+        present, first = np.unique(groups[order], return_index=True)
+        sums[present] = np.add.reduceat(values[order], first)
+    return sums
+
+
+def members(groups: Ints, count: int) -> list[Ints]:
+    """The row numbers of each group 0..count-1. Rows of a negative group belong to none."""
+    order = np.argsort(groups, kind="stable")
+    edges = np.searchsorted(groups[order], np.arange(count + 1))
+    return [order[start:stop] for start, stop in zip(edges[:-1], edges[1:], strict=True)]
+
+
+def unit_rows(vectors: Floats) -> Floats:
+    """Scale each vector along the last axis to length one. A zero vector stays zero."""
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+
+
+def weighted_median(values: Floats | Ints, weights: Floats | Ints) -> float:
+    return float(np.quantile(values, 0.5, weights=weights, method="inverted_cdf"))

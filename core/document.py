@@ -1,0 +1,93 @@
+"""An exhibit once it is analysed. Every field is a plain value or array, so it can be stored."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Box, Floats, Ints
+from core.exhibit import Kind
+
+
+@dataclass(frozen=True)
+class PageSetup:
+    """What the examiner decided about a page. Boxes are in the page's own coordinates."""
+
+    crop: Box | None = None
+    masks: tuple[Box, ...] = ()
+    # Degrees clockwise that set the page upright, after any mirroring. None: find out.
+    rotation: float | None = None
+    mirrored: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Ink:
+    """The centre lines of one page, as evenly spaced points along paths between junctions.
+
+    Scans and pen data both end in this form, which has no stroke width and no stroke order.
+    """
+
+    xy: Floats  # (n, 2), in the page's own pixels or pen units
+    path: Ints  # (n,), ascending; consecutive points of one path are neighbours
+    to_level: Floats  # 3x3, from the page to upright, level writing about one unit high
+    speed: Floats | None = None  # (n,), pen units a second
+    pressure: Floats | None = None  # (n,), the device's units
+
+    @property
+    def level(self) -> Floats:
+        """The points in the upright, level frame."""
+        mapped = self.xy @ self.to_level[:, :2].T + self.to_level[:, 2]
+        return (mapped[:, :2] / mapped[:, 2:]).astype(np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class Word:
+    points: Ints  # rows of the page's ink, ascending
+    box: Box  # in the page's own coordinates
+    line: int
+    # From the examiner or a transcript. Equal labels share a cluster; unequal ones never do.
+    label: str | None = None
+    # Why the word is left out of every comparison: "print", or the examiner's reason.
+    excluded: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """The primitive curves of a page, word by word and left to right within a word."""
+
+    word: Ints  # (m,)
+    cuts: Ints  # (m, 3), ink rows of each curve's start, middle and end
+    features: Floats  # (m, d)
+    dynamics: Floats  # (m, 2), relative speed and pressure; NaN where not recorded
+    piece: Ints  # (m,), the letter-sized piece that the curve lies in
+
+
+@dataclass(frozen=True, eq=False)
+class Description:
+    """What the evidence needs of a page's words. Row i belongs to word i."""
+
+    slant: float  # horizontal run for each unit of rise; positive leans right
+    size: float  # height of the writing's body, in the level frame
+    amount: Floats  # (words,), length of ink, in average words
+    identity: Floats  # (words, d), unit vectors: alike for the same word
+    style: Floats  # (words, d), summed over a document they describe the hand
+    traits: Floats  # (words, k), probabilities; see core.network.TRAITS
+    curves: Curves
+    piece_kind: Ints  # (pieces,), the model's letter-like class of each piece
+
+
+@dataclass(frozen=True, eq=False)
+class PageAnalysis:
+    number: int  # from 0, in the exhibit
+    ink: Ink
+    words: tuple[Word, ...]  # in reading order, excluded ones too
+    description: Description
+    right_to_left: bool
+    units_per_mm: float | None
+    strokes: int | None  # pen-down strokes of a pen page
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    kind: Kind
+    sha256: str
+    pages: tuple[PageAnalysis, ...]

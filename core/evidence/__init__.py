@@ -1,0 +1,1 @@
+"""Word distances, their tests, style, and the weight of all three."""

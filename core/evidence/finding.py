@@ -1,0 +1,112 @@
+"""The result of comparing a questioned document with one writer's references."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from core.arrays import Floats
+from core.evidence.scale import TERMS, level_of
+
+Decision = Literal["refer", "set_aside"]
+Unit = Literal["words", "pieces"]
+
+
+class WordAt(NamedTuple):
+    """`document` 0 is the questioned one and 1... the references; the rest index its tuples."""
+
+    document: int
+    page: int
+    word: int
+
+
+@dataclass(frozen=True)
+class Weight:
+    """One line of evidence as a bounded likelihood ratio; None where none can be given."""
+
+    log10_lr: float | None
+
+    @property
+    def level(self) -> int:
+        return level_of(self.log10_lr)
+
+
+@dataclass(frozen=True, eq=False)
+class DistanceTests:
+    """Within and between distances, scaled per cluster, and the tests of their difference."""
+
+    unit: Unit
+    clusters: int
+    within: Floats
+    between: Floats
+    ks_statistic: float
+    ks_signed: float  # positive where between exceeds within
+    ks_location: float  # the distance at which the cumulative curves are furthest apart
+    ks_p_value: float
+    kl_divergence: float
+    kl_p_value: float
+
+
+@dataclass(frozen=True)
+class MatchedWord:
+    """One word found on both sides."""
+
+    label: str | None
+    questioned: tuple[WordAt, ...]
+    reference: tuple[WordAt, ...]
+    distance: float  # mean word distance across the two sides
+    closest: tuple[WordAt, WordAt]
+
+
+@dataclass(frozen=True)
+class ErrorRates:
+    """Measured on writers unseen in fitting, for one kind of comparison. Rates are fractions."""
+
+    comparison: str
+    data: str
+    writers: int
+    same_pairs: int
+    different_pairs: int
+    eer: float
+    cllr: float
+    misleading_same: float  # same-writer pairs at "indications did not" or stronger
+    misleading_different: float  # different-writer pairs at "indications" or stronger
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    log10_lr: float  # 0 where the product abstains
+    unbounded_log10_lr: float | None
+    bounds: tuple[float, float]
+    decision: Decision
+    abstention: str | None  # the reason, which also leads `limitations`
+    limitations: tuple[str, ...]
+    observations: tuple[str, ...]  # signs of disguise or simulation, for the examiner to weigh
+    tests: DistanceTests | None
+    ks: Weight
+    kl: Weight
+    style: Weight
+    matches: tuple[MatchedWord, ...]  # from most to least alike
+    error_rates: ErrorRates | None
+    model_version: str
+
+    @property
+    def level(self) -> int:
+        return level_of(self.log10_lr)
+
+    @property
+    def term(self) -> str:
+        return TERMS[self.level]
+
+    @property
+    def sentence(self) -> str:
+        """The result in plain words."""
+        if self.abstention:
+            return f"No conclusion can be offered. {self.abstention}"
+        if self.level == 0:
+            return (
+                "The findings are about as likely if one person wrote both as if two people did, "
+                "so they help neither proposition."
+            )
+        times = float(f"{10 ** abs(self.log10_lr):.2g}")
+        one, two = "one person wrote both", "two different people wrote them"
+        favoured, other = (one, two) if self.level > 0 else (two, one)
+        return f"The findings are about {times:,.0f} times more likely if {favoured} than if {other}."

@@ -1,0 +1,1 @@
+"""Cleaning, centre lines, size and slant: where scan and pen meet."""

@@ -1,0 +1,1 @@
+"""Lines, words, clusters and transcripts."""

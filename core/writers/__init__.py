@@ -1,0 +1,1 @@
+"""Identification, enrolment, challenge and verification."""
