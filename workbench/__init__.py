@@ -1,0 +1,1 @@
+"""The Handwriting Workbench."""

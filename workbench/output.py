@@ -1,0 +1,79 @@
+"""Results as CSV and JSON, and files that are written whole or not at all."""
+
+import csv
+import io
+import json
+import math
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from core.errors import InputError
+
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    """A table that a spreadsheet opens with its accents intact and no text run as a formula.
+
+    Pass numbers as numbers: only text is escaped. None and NaN become empty cells.
+    """
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(_cell, header))
+    writer.writerows(map(_cell, row) for row in rows)
+    table = text.getvalue()
+    # Excel needs the byte order mark to read UTF-8; plain ASCII is spared it, for other readers.
+    return table.encode("ascii" if table.isascii() else "utf-8-sig", "replace")
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, str):
+        runs = value.lstrip().startswith(_FORMULA_STARTS) or value.startswith(("\t", "\r"))
+        return f"'{value}" if runs else value
+    return _plain(value)
+
+
+def json_text(value: object) -> str:
+    """Strict JSON: arrays become lists, and a number that is not finite becomes null."""
+    return json.dumps(_plain(value), indent=2)
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return value
+
+
+def check_writable(path: Path, inputs: Iterable[Path] = ()) -> None:
+    """Refuse a hopeless output path, or one that is also an input, before the work starts."""
+    if path.is_dir():
+        raise InputError(f"{path}: this is a folder. Give the name of a file to write.")
+    if not path.absolute().parent.is_dir():
+        raise InputError(f"{path}: its folder does not exist. Make it, or choose another.")
+    if path.exists() and any(other.exists() and path.samefile(other) for other in inputs):
+        raise InputError(f"{path}: this is one of the input files. Choose another name.")
+
+
+def write_file(path: Path, data: bytes) -> None:
+    """Replace `path` in one step, so that a failure leaves any earlier file as it was."""
+    partial = path.with_name(f".{os.urandom(8).hex()}.part")
+    try:
+        with partial.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    except OSError as error:
+        partial.unlink(missing_ok=True)
+        raise InputError(
+            f"{path}: it cannot be written ({error.strerror}). "
+            "Close it if it is open, or choose another place."
+        ) from error
