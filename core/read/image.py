@@ -1,0 +1,133 @@
+"""PNG, JPEG, TIFF, BMP, WebP and HEIC."""
+
+import io
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import numpy as np
+from PIL import ExifTags, Image, ImageOps
+
+from core.errors import InputError
+from core.exhibit import ScanPage
+from core.read import limits
+from core.read.pages import LazyPages
+
+# Our own limit is checked on each page before it is decoded. Pillow's is below A4 at 1200 dpi.
+Image.MAX_IMAGE_PIXELS = None
+
+TAG = ExifTags.Base
+SCREEN_DPI = 96  # programs write 72 or 96 when they do not know
+LONGEST_PAPER_MM = 450
+SHORTEST_PAPER_MM = 30
+CAMERA_TAGS = (TAG.FocalLength, TAG.FNumber)
+
+
+def read_image(data: bytes, kind: str, name: str) -> Sequence[ScanPage]:
+    """`kind` is Pillow's name of the format: no other decoder sees the bytes."""
+    if kind == "HEIF":
+        from pi_heif import register_heif_opener
+
+        register_heif_opener()
+
+    def decode(number: int) -> ScanPage:
+        with _opened(data, kind) as image:
+            image.seek(frames[number])
+            return _page(image)
+
+    with _opened(data, kind) as image:
+        frames = _page_frames(image)
+        if len(frames) == 1:
+            image.seek(frames[0])
+            return (_page(image),)
+    return LazyPages(len(frames), decode, name)
+
+
+def plausible_dpi(dpi: float, width: int, height: int) -> float | None:
+    """The stated resolution, unless it is a program's default or implies no real sheet."""
+    if not dpi > SCREEN_DPI + 1:
+        return None
+    if not SHORTEST_PAPER_MM <= max(width, height) / dpi * 25.4 <= LONGEST_PAPER_MM:
+        return None
+    # PNG and BMP store whole pixels a metre, which turns 300 into 299.9994.
+    return float(round(dpi)) if abs(dpi - round(dpi)) < 0.03 else dpi
+
+
+@contextmanager
+def _opened(data: bytes, kind: str) -> Iterator[Image.Image]:
+    try:
+        yield Image.open(io.BytesIO(data), formats=[kind])
+    except InputError:
+        raise
+    except Exception as error:  # on damaged data the decoders raise errors of every type
+        raise InputError(
+            f"the {kind} image is damaged or cut short. Copy or scan it again."
+        ) from error
+
+
+def _page_frames(image: Image.Image) -> list[int]:
+    """The frames that are pages: not thumbnails, depth maps or a camera's previews."""
+    if image.format not in ("TIFF", "HEIF"):
+        limits.check_pixels(*image.size)
+        return [0]
+    frames: list[int] = []
+    for frame in range(limits.PAGES + 1):
+        try:
+            image.seek(frame)
+        except EOFError:
+            break
+        limits.check_pages(frame + 1)
+        limits.check_pixels(*image.size)
+        if not image.getexif().get(TAG.NewSubfileType, 0) & 0b101:
+            frames.append(frame)
+    return frames or [0]
+
+
+def _page(image: Image.Image) -> ScanPage:
+    exif = image.getexif()
+    across, down = (float(value) for value in image.info.get("dpi", (0, 0)))
+    if exif.get(TAG.Orientation) in (5, 6, 7, 8):
+        across, down = down, across
+    photographed = any(tag in exif.get_ifd(ExifTags.IFD.Exif) for tag in CAMERA_TAGS)
+    ImageOps.exif_transpose(image, in_place=True)
+    grey = _grey(image)
+    dpi = max(across, down)
+    if min(across, down) > 0 and 1.01 < dpi / min(across, down) <= 4.5:
+        size = round(grey.width * dpi / across), round(grey.height * dpi / down)
+        limits.check_pixels(*size)
+        grey = grey.resize(size, Image.Resampling.BICUBIC)
+    return ScanPage(np.asarray(grey), None if photographed else plausible_dpi(dpi, *grey.size))
+
+
+def _grey(image: Image.Image) -> Image.Image:
+    if image.mode.startswith(("I", "F")):
+        return _from_deep_grey(image)
+    if image.mode == "LAB":
+        return image.getchannel("L")
+    if not image.has_transparency_data:
+        return image if image.mode == "L" else image.convert("L")
+    if image.mode not in ("LA", "RGBA"):
+        image = image.convert("RGBA")
+    grey, alpha = image.convert("L"), image.getchannel("A")
+    if alpha.getextrema()[1] == 0:  # an unused fourth channel
+        return grey
+    on_white = Image.new("L", image.size, 255)
+    on_white.paste(grey, mask=alpha)
+    if on_white.getextrema() == (255, 255):  # white ink, held in alpha alone
+        return ImageOps.invert(alpha)
+    return on_white
+
+
+def _from_deep_grey(image: Image.Image) -> Image.Image:
+    """Scanners store 8 to 16 bits in a 16-bit sample, so white is found from the values."""
+    values = np.asarray(image)
+    white = float(np.nanmax(values))
+    if image.mode != "F":
+        white = 2 ** max(8, int(white).bit_length()) - 1
+    elif not 0 < white < np.inf:
+        white = 1.0
+    grey = np.empty(values.shape, np.uint8)
+    for top in range(0, len(values), 256):  # in bands, to spare memory
+        band = np.nan_to_num(values[top : top + 256] * np.float32(255 / white), nan=255)
+        grey[top : top + 256] = np.clip(band + 0.5, 0, 255)
+    white_is_zero = image.getexif().get(TAG.PhotometricInterpretation) == 0
+    return Image.fromarray(255 - grey if white_is_zero else grey)

@@ -1,0 +1,35 @@
+"""How large an input may be. Each limit is checked before the memory for it is taken."""
+
+from core.errors import InputError
+
+FILE_BYTES = 1_000_000_000
+TEXT_BYTES = 100_000_000  # pen data and tables, once unzipped
+PAGE_PIXELS = 160_000_000  # A4 at 1200 dpi is 139 million
+PAGES = 1_000
+PEN_POINTS = 2_000_000
+PEN_STROKES = 100_000
+
+
+def check(count: float, limit: int, what: str, remedy: str) -> None:
+    if count > limit:
+        raise InputError(f"it has more than the limit of {limit:,} {what}. {remedy}.")
+
+
+def check_pixels(width: float, height: float) -> None:
+    check(width * height, PAGE_PIXELS, "pixels on a page", "Scan it at 300 to 600 dpi")
+
+
+def check_pages(count: int) -> None:
+    check(count, PAGES, "pages", "Split it into smaller files")
+
+
+def check_points(count: int) -> None:
+    check(count, PEN_POINTS, "pen points", "Split it into smaller files")
+
+
+def check_strokes(count: int) -> None:
+    check(count, PEN_STROKES, "pen strokes", "Split it into smaller files")
+
+
+def check_text(size: int) -> None:
+    check(size, TEXT_BYTES, "bytes of text", "Split it into smaller files")

@@ -1,0 +1,101 @@
+"""What every pen format needs once it is parsed: samples in, a sound page out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Bools, Floats, Ints
+from core.errors import InputError
+from core.exhibit import PenPage, Stroke
+from core.read import limits
+
+LARGEST_VALUE = 1e15
+# A spike leaves the line by this many long ordinary steps, and lasts at most this many samples.
+SPIKE_STEPS = 6
+SPIKE_SAMPLES = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    """Pen-down samples in writing order. A stroke is a run of one value of `stroke`."""
+
+    xy: Floats
+    stroke: Ints
+    t: Floats | None = None
+    pressure: Floats | None = None
+
+    def __getitem__(self, rows: Bools) -> "Samples":
+        t, pressure = (None if v is None else v[rows] for v in (self.t, self.pressure))
+        return Samples(self.xy[rows], self.stroke[rows], t, pressure)
+
+
+def from_traces(traces: Sequence[Floats]) -> Samples:
+    """Join strokes given as (n, 4) rows of x, y, seconds and pressure, NaN where unknown."""
+    limits.check_strokes(len(traces))
+    rows = np.concatenate([np.empty((0, 4)), *traces])
+    stroke = np.repeat(np.arange(len(traces)), [len(trace) for trace in traces])
+    return Samples(rows[:, :2], stroke, rows[:, 2], rows[:, 3])
+
+
+def pen_page(samples: Samples, units_per_mm: float | None = None) -> PenPage:
+    """Drop lost samples and spikes, mend time and pressure, and cut the rest into strokes."""
+    limits.check_points(len(samples.xy))
+    samples = samples[(np.abs(samples.xy) < LARGEST_VALUE).all(axis=1)]
+    if not len(samples.xy):
+        raise InputError("it holds no pen strokes. Export it again with the writing in it.")
+    samples = samples[~_spikes(samples.xy, samples.stroke)]
+    starts = np.flatnonzero(np.diff(samples.stroke)) + 1
+    limits.check_strokes(len(starts) + 1)
+    t, pressure = _filled(samples.t), _filled(samples.pressure)
+    strokes = tuple(
+        Stroke(
+            samples.xy[start:stop],
+            None if t is None else _rising(t[start:stop]),
+            None if pressure is None else pressure[start:stop],
+        )
+        for start, stop in zip([0, *starts], [*starts, len(samples.xy)], strict=True)
+    )
+    known = units_per_mm is not None and 0 < units_per_mm < LARGEST_VALUE
+    return PenPage(strokes, units_per_mm if known else None)
+
+
+def _spikes(xy: Floats, stroke: Ints) -> Bools:
+    """Samples that a sensor threw far off the line, for a moment."""
+    spike = np.zeros(len(xy), bool)
+    within = stroke[1:] == stroke[:-1]
+    step = np.hypot(*np.diff(xy, axis=0).T) * within
+    if np.count_nonzero(step) < 20:
+        return spike
+    jump = step > SPIKE_STEPS * np.quantile(step[step > 0], 0.9)
+    # Cut the strokes at their jumps: a spike is a short run in a stroke that has a longer one.
+    starts = np.flatnonzero(np.r_[True, jump | ~within])
+    lengths = np.diff(np.r_[starts, len(xy)])
+    owner = np.cumsum(np.r_[True, ~within])[starts] - 1
+    longest = np.zeros(owner[-1] + 1, int)
+    np.maximum.at(longest, owner, lengths)
+    return np.repeat((lengths <= SPIKE_SAMPLES) & (lengths < longest[owner]), lengths)
+
+
+def _filled(values: Floats | None) -> Floats | None:
+    """Bridge gaps in a channel. One that is mostly missing, or constant, was not recorded."""
+    if values is None:
+        return None
+    known = np.abs(values) < LARGEST_VALUE
+    if known.mean() < 0.5 or np.ptp(values[known]) == 0:
+        return None
+    rows = np.arange(len(values))
+    return values if known.all() else np.interp(rows, rows[known], values[known])
+
+
+def _rising(t: Floats) -> Floats:
+    """Spread samples that share a time stamp evenly up to the next one."""
+    if (t[1:] > t[:-1]).all():
+        return t
+    t = np.maximum.accumulate(t)
+    fresh = np.flatnonzero(np.r_[True, t[1:] > t[:-1]])
+    if len(fresh) < 2:
+        return t
+    rows = np.arange(len(t))
+    interval = (t[-1] - t[0]) / fresh[-1]
+    return np.interp(rows, fresh, t[fresh]) + interval * np.maximum(rows - fresh[-1], 0)
