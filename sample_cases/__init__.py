@@ -1,0 +1,1 @@
+"""Synthetic cases, and the commands that make them."""
