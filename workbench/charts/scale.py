@@ -1,0 +1,41 @@
+"""The nine-point scale, with a result marked on it."""
+
+import textwrap
+
+from core.evidence.scale import STRONGEST_SUGGESTED, TERMS, level_of
+from workbench.charts.svg import BLUE, INK, MUTED, PALE, VERMILION, WIDTH, Canvas, number
+
+_TOP, _CELL_HEIGHT, _GAP = 34, 84, 4
+
+
+def scale_chart(level: int, bounds: tuple[float, float] | None = None) -> str:
+    """`bounds` are those of log10 LR: the steps that the software could not reach are greyed."""
+    canvas = Canvas()
+    lowest, highest = map(level_of, bounds) if bounds else (-4, 4)
+    cell = WIDTH / len(TERMS)
+    for step, term in TERMS.items():
+        left, middle = (step + 4) * cell + _GAP / 2, (step + 4.5) * cell
+        colour = BLUE if step > 0 else VERMILION if step < 0 else MUTED
+        chosen, open_ = step == level, lowest <= step <= highest
+        fill = colour if chosen or open_ else PALE
+        opacity = 1 if chosen or not open_ else 0.1 + 0.045 * abs(step)
+        canvas.rect(left, _TOP, cell - _GAP, _CELL_HEIGHT, rx=4, fill=fill, fill_opacity=opacity)
+        shade = "white" if chosen else INK if open_ else MUTED
+        canvas.text(middle, _TOP + 23, number(step, "+d"), 17, "middle", shade, font_weight="bold")
+        rows = textwrap.wrap(term, 11, break_long_words=False)
+        for row, words in enumerate(rows):
+            y = _TOP + 60 + 15 * (row - len(rows) / 2) + 5
+            canvas.text(middle, y, words, 13, "middle", shade, font_weight=700 if chosen else 400)
+        if chosen:
+            canvas.add("path", d=f"M{middle - 10} {_TOP - 14}h20l-10 12z", fill=INK)
+    canvas.text(2, 14, "Towards different writers", 13, fill=MUTED)
+    canvas.text(WIDTH - 2, 14, "Towards one writer", 13, "end", MUTED)
+    height = _TOP + _CELL_HEIGHT + 2
+    if bounds:
+        limited = max(-lowest, highest) < STRONGEST_SUGGESTED or -lowest != highest
+        note = "The two ends are the examiner's alone."
+        if limited:
+            note += " The other grey steps lie beyond what was validated for this comparison."
+        canvas.text(WIDTH / 2, height + 17, note, 13, "middle", MUTED)
+        height += 24
+    return canvas.svg(WIDTH, height)

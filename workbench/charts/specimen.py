@@ -1,0 +1,129 @@
+"""Pictures of an exhibit's own writing: the scan's pixels or the pen's strokes, set level."""
+
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+
+from core.arrays import Floats, Image
+from core.document import Document, PageAnalysis
+from core.exhibit import Exhibit, Page, ScanPage
+from core.ink.measure import page_units
+from workbench.charts.svg import INK, RULE, Canvas, number, round_step
+
+_PIXELS_PER_UNIT = 2.5  # of a picture, for each unit of the canvas: about 330 dpi in print
+
+
+@dataclass(frozen=True, eq=False)
+class Specimen:
+    """An exhibit with its analysis, under the label that charts give it, such as Q1."""
+
+    label: str
+    exhibit: Exhibit
+    document: Document
+    _decoded: dict[int, Page] = field(default_factory=dict, repr=False)
+
+    def original(self, page: int) -> Page:
+        """The file's own page behind `document.pages[page]`. Only the latest few are kept."""
+        number = self.document.pages[page].number
+        original = self._decoded.get(number) or self.exhibit.pages[number]
+        if number not in self._decoded and len(self._decoded) >= 4:
+            self._decoded.clear()
+        self._decoded[number] = original
+        return original
+
+    def page_name(self, page: int) -> str:
+        several = len(self.exhibit.pages) > 1
+        return f"{self.label} p. {self.document.pages[page].number + 1}" if several else self.label
+
+
+def millimetres(page: PageAnalysis) -> float | None:
+    """The length of one unit of the page's level frame."""
+    return page_units(page.ink) / page.units_per_mm if page.units_per_mm else None
+
+
+def transformed(xy: Floats, matrix: Floats) -> Floats:
+    return cv2.perspectiveTransform(np.asarray(xy, np.float64)[None], matrix.astype(np.float64))[0]
+
+
+def extent(xy: Floats, margin: float) -> tuple[Floats, Floats]:
+    """The top left corner and the size of a box around the points."""
+    return xy.min(axis=0) - margin, np.ptp(xy, axis=0) + 2 * margin
+
+
+def draw_region(
+    canvas: Canvas,
+    specimen: Specimen,
+    page: int,
+    region: tuple[Floats, Floats],
+    at: tuple[float, float],
+    zoom: float,
+) -> None:
+    """Draw a region of the level frame, `zoom` canvas units to each of its own."""
+    corner, size = region
+    width, height = size * zoom
+    original = specimen.original(page)
+    shift = np.array([[zoom, 0, -zoom * corner[0]], [0, zoom, -zoom * corner[1]], [0, 0, 1]])
+    to_region = shift @ specimen.document.pages[page].ink.to_level
+    if isinstance(original, ScanPage):
+        canvas.picture(_cut_out(original.grey, to_region, width, height), *at, width, height)
+    else:
+        runs = [transformed(stroke.xy, to_region) for stroke in original.strokes]
+        seen = [run for run in runs if (run.max(0) > 0).all() and (run.min(0) < size * zoom).all()]
+        with canvas.inside("svg", x=at[0], y=at[1], width=width, height=height):
+            canvas.curves(seen, INK, float(np.clip(0.07 * zoom, 0.8, 2)))
+    canvas.rect(*at, width, height, fill="none", stroke=RULE)
+
+
+def _cut_out(grey: Image, to_region: Floats, width: float, height: float) -> Image:
+    corners = np.array([[0, 0], [width, 0], [width, height], [0, height]])
+    source = transformed(corners, np.linalg.inv(to_region))
+    native = float(np.linalg.norm(source[1] - source[0])) / width
+    # Warp at the scan's resolution and only then shrink, or thin strokes would break up.
+    scale = min(native, 3 * _PIXELS_PER_UNIT)
+    pixels = max(1, round(width * scale)), max(1, round(height * scale))
+    matrix = np.diag([pixels[0] / width, pixels[1] / height, 1]) @ to_region
+    region = cv2.warpPerspective(grey, matrix, pixels, flags=cv2.INTER_CUBIC, borderValue=(255,))
+    if scale <= _PIXELS_PER_UNIT:
+        return region
+    shrunk = max(1, round(width * _PIXELS_PER_UNIT)), max(1, round(height * _PIXELS_PER_UNIT))
+    return cv2.resize(region, shrunk, interpolation=cv2.INTER_AREA)
+
+
+def draw_scale_bar(
+    canvas: Canvas,
+    specimen: Specimen,
+    page: int,
+    right: float,
+    y: float,
+    zoom: float,
+    longest: float = 60,
+    colour: str = INK,
+) -> None:
+    """A bar of round length that ends at `right`: in mm, or failing that in the file's own units."""
+    analysis = specimen.document.pages[page]
+    own_unit = "px" if specimen.document.kind == "scan" else "units"
+    unit = "mm" if analysis.units_per_mm else own_unit
+    per_unit = zoom / (millimetres(analysis) or page_units(analysis.ink))
+    length = round_step(longest / per_unit)
+    left = right - length * per_unit
+    bar = np.array([[left, y - 4], [left, y], [right, y], [right, y - 4]])
+    canvas.curves([bar], colour, 1.3)
+    canvas.text(left - 4, y + 1, f"{number(length)} {unit}", 11, "end", colour)
+
+
+def page_chart(specimen: Specimen, page: int, most: tuple[float, float] = (440, 440)) -> str:
+    """The writing on one page, no larger than `most`, with its name and a scale bar."""
+    analysis = specimen.document.pages[page]
+    canvas = Canvas()
+    height = 40.0
+    if len(analysis.ink.xy):
+        region = extent(analysis.ink.level, 1.5)
+        zoom = float(min(*((np.array(most) - 2) / region[1]), 40))
+        width, height = region[1] * zoom
+        draw_region(canvas, specimen, page, region, (1, 1), zoom)
+        draw_scale_bar(canvas, specimen, page, max(width, 220), height + 17, zoom, 90)
+    else:
+        canvas.text(1, 25, "No writing was found on this page.", 13)
+    canvas.text(1, height + 19, specimen.page_name(page), font_weight="bold")
+    return canvas.svg(most[0], height + 26)
