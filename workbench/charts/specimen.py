@@ -100,7 +100,7 @@ def draw_scale_bar(
     longest: float = 60,
     colour: str = INK,
 ) -> None:
-    """A bar of round length that ends at `right`: in mm, or failing that in the file's own units."""
+    """A bar of round length that ends at `right`: in mm, or else in the file's own units."""
     analysis = specimen.document.pages[page]
     own_unit = "px" if specimen.document.kind == "scan" else "units"
     unit = "mm" if analysis.units_per_mm else own_unit

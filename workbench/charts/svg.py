@@ -61,8 +61,7 @@ class Canvas:
     def curves(self, runs: Iterable[Floats], colour: str, width: float, **style: Attribute) -> None:
         """Each run is (n, 2). A run of one point shows as a dot."""
         path = "".join(
-            f"M{run[0, 0]:.1f} {run[0, 1]:.1f}L"
-            + " ".join(f"{v:.1f}" for v in run.ravel().tolist())
+            f"M{run[0, 0]:.1f} {run[0, 1]:.1f}L" + " ".join(map(_short, run.ravel().tolist()))
             for run in runs
             if len(run)
         )
@@ -88,9 +87,13 @@ class Canvas:
 
 def _attributes(attributes: dict[str, Attribute]) -> str:
     return "".join(
-        f" {name.replace('_', '-')}={quoteattr(value if isinstance(value, str) else f'{value:.6g}')}"
+        f" {name.replace('_', '-')}={quoteattr(value if isinstance(value, str) else _short(value))}"
         for name, value in attributes.items()
     )
+
+
+def _short(value: float) -> str:
+    return f"{round(value, 2):g}"
 
 
 def round_step(most: float) -> float:

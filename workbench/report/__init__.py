@@ -1,0 +1,1 @@
+"""The laboratory report, and the typesetting that every PDF shares."""
