@@ -1,0 +1,83 @@
+"""Telling ink from paper."""
+
+import cv2
+import numpy as np
+
+from core.arrays import Image, weighted_median
+
+FAINTEST_INK = 14  # of 255: anything lighter than this is paper, however clean the scan
+RIDGE_SHARE = 0.55  # a stroke ends where it fades to this share of its own darkness
+
+
+def darkness(grey: Image, window: int) -> Image:
+    """How much darker each pixel is than the paper around it: 0 for paper, 255 for black.
+
+    `window` is wider than any stroke. Wider dark areas (borders, shadows) count as paper.
+    """
+    step = max(1, window // 6)
+    small = cv2.resize(grey, _shrunk(grey, step), interpolation=cv2.INTER_AREA)
+    side = max(3, window // step) | 1
+    paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((side, side), np.uint8))
+    too_dark = paper < 0.3 * np.quantile(paper, 0.9)
+    # The darker neighbour's level, so that the edge of a shadow does not pass for a stroke.
+    paper = cv2.erode(np.where(too_dark, 0, paper).astype(np.uint8), np.ones((3, 3), np.uint8))
+    paper = cv2.resize(paper, grey.shape[::-1], interpolation=cv2.INTER_LINEAR)
+    return cv2.divide(cv2.subtract(paper, grey), paper, scale=255)
+
+
+def _shrunk(image: Image, step: int) -> tuple[int, int]:
+    return max(1, image.shape[1] // step), max(1, image.shape[0] // step)
+
+
+def ink_mask(dark: Image, reach: int = 5) -> Image:
+    """Ink as 1, judged against each stroke's own darkness, `reach` pixels around.
+
+    One global threshold would fatten dark ink until loops close, and break faint ink.
+    """
+    counts = cv2.calcHist([dark], [0], None, [256], [0, 256]).ravel()
+    shades = np.arange(256)
+    grain = weighted_median(shades, counts)
+    floor = max(FAINTEST_INK, 3.5 * grain)
+    inked = np.where(shades > 1.5 * floor, counts * shades, 0)
+    if not inked.any():
+        return np.zeros_like(dark)
+    typical = weighted_median(shades, inked)
+    floor = max(floor, 0.14 * typical)
+
+    ridge = cv2.dilate(dark, np.ones((reach, reach), np.uint8))
+    threshold = cv2.LUT(ridge, np.maximum(shades * RIDGE_SHARE, floor).astype(np.uint8))
+    mask = (dark > threshold).view(np.uint8)
+    count, labels = cv2.connectedComponents(mask)
+    # Marks that are faint all over are show-through or dirt.
+    firm = np.zeros(count, np.uint8)
+    firm[labels[dark > max(1.5 * floor, 0.35 * typical)]] = 1
+    return keep_components(mask, labels, firm)
+
+
+def keep_components(mask: Image, labels: Image, keep: Image) -> Image:
+    """Clear in place the components of `mask` whose entry in `keep` is zero."""
+    inked = np.flatnonzero(mask.view(bool))
+    mask.ravel()[inked] = keep[labels.ravel()[inked]]
+    return mask
+
+
+def writing_height(mask: Image) -> float | None:
+    """The ink-weighted median height of connected marks, in pixels; None on a blank page."""
+    _, _, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(mask, np.ones((2, 2), np.uint8)))
+    width, height, area = stats[1:, 2:].T
+    marks = (height >= 6) & (height < 10 * width)
+    if not marks.any():
+        return None
+    # A frame or a smudge must not outvote the writing.
+    weight = np.minimum(area[marks], np.quantile(area[marks], 0.9))
+    return weighted_median(height[marks] - 1, weight)
+
+
+def without_blots(mask: Image, unit: float) -> Image:
+    """Drop specks, and areas far wider than a stroke, such as punch holes."""
+    side = int(0.6 * unit) | 1
+    cores = cv2.erode(mask, np.ones((side, side), np.uint8), borderValue=0)
+    if cores.any():
+        mask = mask & ~cv2.dilate(cores, np.ones((2 * side, 2 * side), np.uint8))
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
+    return keep_components(mask, labels, stats[:, cv2.CC_STAT_AREA] >= (0.08 * unit) ** 2)
