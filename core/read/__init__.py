@@ -2,23 +2,116 @@
 
 import gzip
 import hashlib
+import io
+import re
+import zlib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 
-from core.exhibit import Exhibit
+import numpy as np
+
+from core.errors import InputError
+from core.exhibit import Exhibit, PenPage, ScanPage
+from core.read import limits
 from core.read.pages import naming
+from core.read.text import decode
 
-SIGNATURES = {b"\x89PNG": "PNG", b"\xff\xd8\xff": "JPEG", b"II*\0": "TIFF", b"MM\0*": "TIFF"}
+# For choosing files from a folder or a dialog. Reading never depends on them.
+SCAN_EXTENSIONS = ("png", "jpg", "jpeg", "tif", "tiff", "bmp", "webp", "heic", "heif", "pdf")
+PEN_EXTENSIONS = (
+    "inkml", "xml", "csv", "tsv", "txt", "txyp", "gz", "svc", "unp", "dat", "xoj", "xopp", "dhw",
+)  # fmt: skip
+EXTENSIONS = SCAN_EXTENSIONS + PEN_EXTENSIONS
+
+IMAGE_SIGNATURES = {
+    "PNG": rb"\x89PNG",
+    "JPEG": rb"\xff\xd8\xff",
+    "TIFF": rb"II[*+]\0|MM\0[*+]",
+    "BMP": rb"BM.{12}.\0\0\0",
+    "WEBP": rb"RIFF.{4}WEBP",
+    "HEIF": rb".{4}ftyp(hei|hev|mif1|msf1)",
+}
 
 
-def read_exhibit(data: bytes, name: str) -> Exhibit:
-    """`name` is used in messages only."""
-    sha256 = hashlib.sha256(data).hexdigest()
-    with naming(name):
-        for signature, kind in SIGNATURES.items():
-            if data.startswith(signature):
-                from core.read.image import read_image
+def read_file(path: Path) -> bytes:
+    with naming(str(path)):
+        try:
+            if path.exists() and not path.is_file():
+                raise InputError("it is not a file. Choose a file.")
+            _check_size(path.stat().st_size)
+            return path.read_bytes()
+        except (OSError, ValueError) as error:
+            cause = getattr(error, "strerror", None) or str(error)
+            raise InputError(f"{cause.lower()}. Check the path.") from error
 
-                return Exhibit("scan", sha256, read_image(data, kind, name))
-        from core.read.delimited import read_delimited
 
-        text = gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data
-        return Exhibit("pen", sha256, (read_delimited(text),))
+def read_exhibit(data: bytes, name: str, columns: Mapping[str, str] | None = None) -> Exhibit:
+    """`name` is used in messages only. `columns` maps a pen table's roles to its column names."""
+    # Absurd values in a damaged file overflow on their way to being dropped.
+    with naming(name), np.errstate(all="ignore"):
+        _check_size(len(data))
+        sha256 = hashlib.sha256(data).hexdigest()
+        if data.startswith(b"\x1f\x8b"):
+            data = _unzipped(data)
+        scans = _scan_pages(data, name)
+        if scans is not None:
+            return Exhibit("scan", sha256, scans)
+        return Exhibit("pen", sha256, tuple(_pen_pages(data, columns)))
+
+
+def _check_size(size: int) -> None:
+    limits.check(size, limits.FILE_BYTES, "bytes")
+
+
+def _unzipped(data: bytes) -> bytes:
+    try:
+        content = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limits.TEXT_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError("the gzip file is damaged or cut short. Copy it again.") from error
+    limits.check(len(content), limits.TEXT_BYTES, "bytes once unzipped")
+    return content
+
+
+def _scan_pages(data: bytes, name: str) -> Sequence[ScanPage] | None:
+    for kind, signature in IMAGE_SIGNATURES.items():
+        if re.match(signature, data, re.DOTALL):
+            from core.read.image import read_image
+
+            return read_image(data, kind, name)
+    if b"%PDF-" in data[:1024]:
+        from core.read.pdf import read_pdf
+
+        return read_pdf(data, name)
+    return None
+
+
+def _pen_pages(data: bytes, columns: Mapping[str, str] | None) -> list[PenPage]:
+    if data.startswith(b"ACECAD_DIGIMEMO"):
+        from core.read.digimemo import read_digimemo
+
+        return read_digimemo(data)
+    # Only numbers and keywords are read, so a name or a remark may be in any encoding.
+    text = decode(data, errors="replace")
+    start = text[:100_000].lstrip()
+    if not start:
+        raise InputError("the file is empty. Copy or export it again.")
+    if "\0" in start:
+        raise InputError(
+            "it is not a kind of file that can be read. Save a scan as PNG, JPEG, TIFF or PDF, "
+            "and pen data as InkML or CSV."
+        )
+    if start.startswith("<"):
+        from core.read.markup import read_markup
+
+        return read_markup(text)
+    if re.search(r"^\.(VERSION|COORD|PEN_DOWN)\b", start, re.MULTILINE):
+        from core.read.unipen import read_unipen
+
+        return read_unipen(text)
+    if not columns and re.match(r"[0-9]{1,9}\s*\n([-\d.]++[ \t]+){3}[-\d.]", start):
+        from core.read.svc import read_svc
+
+        return read_svc(text)
+    from core.read.delimited import read_delimited
+
+    return read_delimited(text, columns)

@@ -1,20 +1,118 @@
-"""Pen samples as delimited text."""
+"""Pen samples as delimited text: one row a sample, under a header."""
 
-import io
+import re
+from collections.abc import Iterator, Mapping
+from operator import itemgetter
 
 import numpy as np
 
+from core.arrays import Bools, Floats, Ints
+from core.errors import InputError
 from core.exhibit import PenPage
-from core.read.pen import Samples, pen_page
+from core.read import limits, table
+from core.read.axes import upright
+from core.read.columns import UNITS_PER_MM, positions, unit, unknown_columns, usual_roles
+from core.read.numbers import parse_numbers, parse_times
+from core.read.pen import Samples, in_seconds, pen_page, require_strokes
+
+# Many devices report no pressure for a sample or two as the pen lands or lifts.
+SHORTEST_HOVER = 5
+NUMBER = re.compile(r"\s*[-+]?[\d.,]*\d([eE][-+]?\d+)?\s*")
 
 
-def read_delimited(data: bytes) -> PenPage:
-    header = data[: data.index(b"\n")].decode().strip().split(",")
-    names = [name for name in ("x", "y", "stroke", "t", "pressure") if name in header]
-    table = np.loadtxt(
-        io.BytesIO(data), delimiter=",", skiprows=1, quotechar='"', comments=None, ndmin=2,
-        usecols=[header.index(name) for name in names], encoding="utf-8",
-    )  # fmt: skip
-    column = dict(zip(names, table.T, strict=True))
-    stroke = column["stroke"].astype(int)
-    return pen_page(Samples(table[:, :2], stroke, column.get("t"), column.get("pressure")))
+def read_delimited(text: str, columns: Mapping[str, str] | None = None) -> list[PenPage]:
+    """`columns` maps roles to column names, where the usual names do not."""
+    header, rows = _header_and_rows(text)
+    where = positions(header, columns or usual_roles(header))
+    pick = itemgetter(*where.values())
+    lines, picked = [], []
+    for line, row in rows:
+        lines.append(line)
+        picked.append(pick(row))
+    require_strokes(len(lines))
+    cells = {role: [row[i] for row in picked] for i, role in enumerate(where)}
+    del picked
+
+    # Parsed together, so that one reading of "1,234" holds for both.
+    xy = parse_numbers(cells["x"] + cells["y"], lines * 2).reshape(2, -1).T
+    t = in_seconds(parse_times(cells["t"], lines)) if "t" in cells else None
+    pressure = parse_numbers(cells["pressure"], lines) if "pressure" in cells else None
+    down = np.ones(len(xy), bool)
+    if "down" in cells:
+        down = _held(parse_numbers(cells["down"], lines)) > 0
+    elif pressure is not None and (pressure > 0).any():
+        down = ~(_held(pressure) <= 0)
+    if "stroke" in cells:
+        labels = _labels(cells["stroke"])
+        starts = _changes(labels)
+        if "down" not in cells and not _records_hover(down, np.count_nonzero(starts) + 1):
+            down[:] = True
+        down &= labels >= 0
+    else:
+        starts = _unmarked_starts(xy, t, np.array(lines), down)
+        if not starts.any() and down.all() and "down" not in cells and pressure is None:
+            raise unknown_columns("nothing shows where the pen was lifted", header)
+    samples = Samples(xy, np.cumsum(starts | _changes(down)), t, pressure)
+
+    page = _labels(cells["page"]) if "page" in cells else np.zeros(len(xy))
+    numbers = np.unique(page[down])
+    require_strokes(len(numbers))
+    limits.check_pages(len(numbers))
+    units_per_mm = UNITS_PER_MM.get(unit(header[where["x"]]))
+    return [upright(pen_page(samples[down & (page == n)], units_per_mm)) for n in numbers]
+
+
+def _header_and_rows(text: str) -> tuple[list[str], Iterator[table.Row]]:
+    found = table.find_header(text, lambda cells: {"x", "y"} <= usual_roles(cells).keys())
+    if found:
+        return found
+    # Unusual names, or none: the header is whatever stands above the first row of numbers.
+    lines = table.first_lines(text)
+    for number, line in enumerate(lines):
+        for separator in ";\t|, ":
+            cells = table.split(line, separator)
+            if sum(bool(NUMBER.fullmatch(cell)) for cell in cells) < max(2, len(cells) / 2):
+                continue
+            header = table.split(lines[number - 1], separator) if number else []
+            if len(header) != len(cells) or len(set(header)) < len(header):
+                header = [f"column {i + 1}" for i in range(len(cells))]
+            return header, table.rows_below(text, number, separator, header)
+    raise InputError(
+        "it is neither a scan nor pen data. Use an image, a PDF, InkML, or a table with the "
+        "columns x, y and stroke."
+    )
+
+
+def _changes(values: Floats | Bools) -> Bools:
+    return np.r_[False, values[1:] != values[:-1]]
+
+
+def _held(values: Floats) -> Floats:
+    """A missing value repeats the one above it."""
+    return values[np.maximum.accumulate(np.where(np.isnan(values), 0, np.arange(len(values))))]
+
+
+def _labels(cells: list[str]) -> Floats:
+    """Stroke or page labels as numbers. Names are numbered in order of appearance."""
+    try:
+        return np.nan_to_num(_held(parse_numbers(cells, range(len(cells)))))
+    except InputError:
+        seen: dict[str, int] = {}
+        return np.array([seen.setdefault(cell.strip(), len(seen)) for cell in cells], float)
+
+
+def _records_hover(pressed: Bools, strokes: int) -> bool:
+    """Whether numbered strokes include the pen's way through the air, or only light touches."""
+    run_lengths = np.bincount(np.cumsum(_changes(pressed))[~pressed])
+    return np.count_nonzero(run_lengths >= SHORTEST_HOVER) > strokes / 4
+
+
+def _unmarked_starts(xy: Floats, t: Floats | None, lines: Ints, down: Bools) -> Bools:
+    """Stroke starts in a table without stroke numbers, where only the ink may be recorded."""
+    if not down.all():
+        return np.zeros(len(xy), bool)
+    if t is not None and (np.diff(t) > 0).any():
+        pause = np.diff(t, prepend=t[0])
+        return pause > max(0.04, 3 * np.median(pause[pause > 0]))
+    skipped = np.diff(lines, prepend=lines[0])
+    return (skipped > np.median(skipped)) | np.isnan(xy).all(axis=1)

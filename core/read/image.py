@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import numpy as np
 from PIL import ExifTags, Image, ImageOps
 
+from core.arrays import Image as Pixels
 from core.errors import InputError
 from core.exhibit import ScanPage
 from core.read import limits
@@ -52,6 +53,15 @@ def plausible_dpi(dpi: float, width: int, height: int) -> float | None:
     return float(round(dpi)) if abs(dpi - round(dpi)) < 0.03 else dpi
 
 
+def dark_on_light(grey: Pixels) -> Pixels:
+    """Invert a negative, such as a fax of the other polarity: black, with only thin white marks."""
+    if (grey[::8, ::8] < 32).mean() < 0.7:
+        return grey
+    cells = np.asarray(Image.fromarray(grey).reduce(max(max(grey.shape) // 40, 8)))
+    paper_on_black = (cells > 0.9 * grey.max()).mean() > 0.005
+    return grey if paper_on_black else 255 - grey
+
+
 @contextmanager
 def _opened(data: bytes, kind: str) -> Iterator[Image.Image]:
     try:
@@ -84,10 +94,12 @@ def _page_frames(image: Image.Image) -> list[int]:
 
 def _page(image: Image.Image) -> ScanPage:
     exif = image.getexif()
-    across, down = (float(value) for value in image.info.get("dpi", (0, 0)))
+    stated = image.info.get("dpi") or image.info.get("resolution") or (0, 0)
+    across, down = (float(value) for value in stated)
     if exif.get(TAG.Orientation) in (5, 6, 7, 8):
         across, down = down, across
     photographed = any(tag in exif.get_ifd(ExifTags.IFD.Exif) for tag in CAMERA_TAGS)
+    to_scale = "dpi" in image.info and not photographed
     ImageOps.exif_transpose(image, in_place=True)
     grey = _grey(image)
     dpi = max(across, down)
@@ -95,7 +107,9 @@ def _page(image: Image.Image) -> ScanPage:
         size = round(grey.width * dpi / across), round(grey.height * dpi / down)
         limits.check_pixels(*size)
         grey = grey.resize(size, Image.Resampling.BICUBIC)
-    return ScanPage(np.asarray(grey), None if photographed else plausible_dpi(dpi, *grey.size))
+    return ScanPage(
+        dark_on_light(np.asarray(grey)), plausible_dpi(dpi, *grey.size) if to_scale else None
+    )
 
 
 def _grey(image: Image.Image) -> Image.Image:

@@ -8,9 +8,13 @@ PAGE_PIXELS = 160_000_000  # A4 at 1200 dpi is 139 million
 PAGES = 1_000
 PEN_POINTS = 2_000_000
 PEN_STROKES = 100_000
+TABLE_ROWS = 2_000_000
+TABLE_CELLS = 40_000_000
+XML_TAGS = 1_000_000
+SPLIT = "Split it into smaller files"
 
 
-def check(count: float, limit: int, what: str, remedy: str) -> None:
+def check(count: float, limit: int, what: str, remedy: str = SPLIT) -> None:
     if count > limit:
         raise InputError(f"it has more than the limit of {limit:,} {what}. {remedy}.")
 
@@ -20,16 +24,24 @@ def check_pixels(width: float, height: float) -> None:
 
 
 def check_pages(count: int) -> None:
-    check(count, PAGES, "pages", "Split it into smaller files")
+    check(count, PAGES, "pages")
 
 
 def check_points(count: int) -> None:
-    check(count, PEN_POINTS, "pen points", "Split it into smaller files")
+    check(count, PEN_POINTS, "pen points")
 
 
 def check_strokes(count: int) -> None:
-    check(count, PEN_STROKES, "pen strokes", "Split it into smaller files")
+    check(count, PEN_STROKES, "pen strokes")
 
 
 def check_text(size: int) -> None:
-    check(size, TEXT_BYTES, "bytes of text", "Split it into smaller files")
+    check(size, TEXT_BYTES, "bytes of text")
+
+
+def check_rows(count: int) -> None:
+    check(count, TABLE_ROWS, "rows")
+
+
+def check_cells(count: int) -> None:
+    check(count, TABLE_CELLS, "cells")

@@ -38,12 +38,33 @@ def from_traces(traces: Sequence[Floats]) -> Samples:
     return Samples(rows[:, :2], stroke, rows[:, 2], rows[:, 3])
 
 
+def require_strokes(count: int) -> None:
+    if not count:
+        raise InputError("it holds no pen strokes. Export it again with the writing in it.")
+
+
+def in_seconds(t: Floats) -> Floats:
+    """Times in an unstated unit. Pens report 2 to 2,000 times a second, which settles it."""
+    steps = np.diff(t)
+    steps = steps[(steps > 0) & (steps < LARGEST_VALUE)]
+    if not len(steps):
+        return t
+    return t / 1000.0 ** np.clip(np.ceil(np.log10(np.median(steps) / 0.4) / 3), 0, 3)
+
+
+def plain_numbers(values: Sequence[str]) -> Floats:
+    """Numbers as programs write them."""
+    try:
+        return np.array(values, dtype=float)
+    except ValueError as error:
+        raise InputError(f"a value is damaged ({str(error)[:80]}). Export it again.") from error
+
+
 def pen_page(samples: Samples, units_per_mm: float | None = None) -> PenPage:
     """Drop lost samples and spikes, mend time and pressure, and cut the rest into strokes."""
     limits.check_points(len(samples.xy))
     samples = samples[(np.abs(samples.xy) < LARGEST_VALUE).all(axis=1)]
-    if not len(samples.xy):
-        raise InputError("it holds no pen strokes. Export it again with the writing in it.")
+    require_strokes(len(samples.xy))
     samples = samples[~_spikes(samples.xy, samples.stroke)]
     starts = np.flatnonzero(np.diff(samples.stroke)) + 1
     limits.check_strokes(len(starts) + 1)

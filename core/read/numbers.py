@@ -1,0 +1,62 @@
+"""Columns of numbers, in whichever way the user's locale writes them."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import datetime
+
+import numpy as np
+
+from core.arrays import Floats
+from core.errors import InputError
+
+MISSING = dict.fromkeys(("", "na", "n/a", "#n/a", "null", "none", "-", "?"), np.nan)
+WORDS = MISSING | {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0, "down": 1.0, "up": 0.0}
+SPELLING = str.maketrans("−", "-", " \t'’\u00a0\u202f\u2009")
+
+
+def parse_numbers(cells: Sequence[str], lines: Sequence[int]) -> Floats:
+    """NaN where a value is missing. `lines` holds each cell's line, for messages."""
+    grouping = next((mark for mark in ".," if _groups_thousands(cells, mark)), "")
+    if not grouping:
+        with suppress(ValueError):
+            return np.array(cells, dtype=float)
+    values = np.empty(len(cells))
+    for row, cell in enumerate(cells):
+        plain = cell.translate(SPELLING).replace(grouping, "").replace(",", ".").lower()
+        try:
+            values[row] = WORDS[plain] if plain in WORDS else float(plain)
+        except ValueError as error:
+            raise InputError(
+                f"line {lines[row]} has {cell[:40]!r} where a number belongs. "
+                "Correct or remove that line."
+            ) from error
+    return values
+
+
+def parse_times(cells: Sequence[str], lines: Sequence[int]) -> Floats:
+    """Numbers, or ISO dates or times of day, which become seconds."""
+    if ":" in cells[0]:
+        with suppress(ValueError, TypeError):
+            day = "" if "-" in cells[0][:8] else "2000-01-01T"
+            moments = [datetime.fromisoformat(day + cell.strip()) for cell in cells]
+            return np.array([(moment - moments[0]).total_seconds() for moment in moments])
+    return parse_numbers(cells, lines)
+
+
+def _groups_thousands(cells: Sequence[str], mark: str) -> bool:
+    """Whether `mark` only ever stands as in 12,345, in a column that shows it is no decimal mark.
+
+    Fixed decimals would give every value the mark, and trimmed ones would vary in length.
+    """
+    grouped = re.compile(rf"\s*[-+−]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+([^\d{mark}]\d+)?\s*")
+    marked = telling = 0
+    for cell in cells:
+        if mark in cell:
+            if not grouped.fullmatch(cell):
+                return False
+            marked += 1
+            telling += cell.count(".") + cell.count(",") > 1
+        else:
+            telling += cell.strip(" -0").isdigit()
+    return marked > 0 and telling > 0

@@ -1,0 +1,93 @@
+"""Tables as spreadsheets save them: any usual separator, titles above the header, empty rows."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+
+from core.errors import InputError
+from core.read import limits
+from core.read.pages import naming
+from core.read.text import read_text
+
+SEPARATORS = ",;\t| "
+LINES_ABOVE_HEADER = 100
+Row = tuple[int, list[str]]  # line number from 1, and cells
+
+
+def read_table(data: bytes, name: str, required: Sequence[str]) -> list[dict[str, str]]:
+    """Rows keyed by lower-case column name. Every value is text, so `007` stays `007`."""
+    text = read_text(data, name)
+    with naming(name):
+        found = find_header(text, lambda cells: set(required) <= set(map(_key, cells)))
+        if found is None:
+            raise InputError(
+                f"no row names the columns {' and '.join(required)}. Add them as its first row."
+            )
+        header, rows = found
+        keys = [_key(cell) for cell in header]
+        for key in filter(None, keys):
+            if keys.count(key) > 1:
+                raise InputError(f"two columns are named {key}. Rename or remove one.")
+        return [
+            {key: cell.strip() for key, cell in zip(keys, cells, strict=False) if key}
+            for _, cells in rows
+        ]
+
+
+def find_header(
+    text: str, is_header: Callable[[list[str]], bool]
+) -> tuple[list[str], Iterator[Row]] | None:
+    """The first line that passes as the header, and the rows below it, each as wide as it."""
+    for number, line in enumerate(first_lines(text)):
+        for separator in SEPARATORS:
+            header = split(line.lstrip("#"), separator)
+            if is_header(header):
+                return header, rows_below(text, number + 1, separator, header)
+    return None
+
+
+def first_lines(text: str) -> list[str]:
+    return text[:100_000].split("\n")[:LINES_ABOVE_HEADER]
+
+
+def split(line: str, separator: str) -> list[str]:
+    if separator == " ":
+        return line.split()
+    return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+
+
+def rows_below(text: str, skipped: int, separator: str, header: list[str]) -> Iterator[Row]:
+    """Leaves out empty rows, `# comments` and repeats of the header."""
+    limits.check_rows(text.count("\n"))
+    limits.check_cells(text.count("\n") * len(header))
+    if separator == " ":
+        text = text.replace("\t", " ")
+    lines = islice(io.StringIO(text), skipped, None)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    width = len(header)
+    try:
+        for cells in reader:
+            row = "".join(cells)
+            if not row.strip() or row.startswith("# ") or cells == header:
+                continue
+            number = skipped + reader.line_num
+            if row.count("\n") > 20 or (row.endswith("\n") and number >= text.count("\n")):
+                raise csv.Error
+            if len(cells) != width:
+                if "".join(cells[width:]).strip():
+                    raise InputError(
+                        f"line {number} has {len(cells)} values for {width} columns. "
+                        f"Put quotes around any value that holds {separator!r}."
+                    )
+                cells = (cells + [""] * width)[:width]
+            yield number, cells
+    except csv.Error as error:
+        raise InputError(
+            f"a quotation mark is left open at or above line {skipped + reader.line_num}. Close it."
+        ) from error
+
+
+def _key(cell: str) -> str:
+    return re.sub(r"[\s-]+", "_", cell.strip().casefold())
