@@ -1,0 +1,1 @@
+"""The Streamlit app: its server, its entry script and what the screens share."""

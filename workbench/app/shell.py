@@ -1,0 +1,111 @@
+"""The frame around every screen: navigation, the open case, and the two locks."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from core.errors import InputError
+from workbench.app import session
+from workbench.app.text import paragraph, plain, show_failure
+from workbench.cases.case import Case
+from workbench.collect import is_locked
+
+ASSETS = Path(__file__).with_name("assets")
+
+# Screens by section: the file in pages/, its title and its icon.
+SECTIONS = {
+    "Casework": (
+        ("cases", "Cases", "folder_open"),
+        ("exhibits", "Exhibits", "description"),
+        ("collect", "Collect", "stylus_note"),
+        ("words", "Words", "match_word"),
+        ("measurements", "Measurements", "straighten"),
+        ("comparison", "Comparison", "balance"),
+        ("charts", "Charts", "compare"),
+        ("opinion", "Opinion", "rate_review"),
+        ("report", "Report", "picture_as_pdf"),
+        ("case_file", "Case file", "history"),
+    ),
+    "Many documents": (
+        ("screening", "Screening", "filter_alt"),
+        ("writers", "Writers", "person_search"),
+    ),
+    "Verification": (("enrol", "Enrol", "person_add"), ("verify", "Verify", "how_to_reg")),
+    "Method": (("validation", "Validation", "monitoring"),),
+}
+# All that a blind reviewer may see. A screen that is not named here is closed to them.
+BLIND_SCREENS = ("cases", "exhibits", "words", "measurements", "opinion")
+
+
+def show_app() -> None:
+    st.set_page_config("Handwriting Workbench", str(ASSETS / "icon.svg"), "wide", 232)
+    st.html(ASSETS / "style.css")
+    if is_locked():
+        collect = st.Page(session.screen_path("collect"), title="Collect", default=True)
+        st.navigation([collect], position="hidden").run()
+        return
+    case, failure = _open_case()
+    blind = case is not None and case.reviewer is not None
+    screen = st.navigation(
+        {
+            section: [
+                st.Page(session.screen_path(name), title=title, icon=f":material/{icon}:")
+                for name, title, icon in screens
+                if (not blind or name in BLIND_SCREENS) and session.screen_path(name).exists()
+            ]
+            for section, screens in SECTIONS.items()
+        },
+        expanded=True,
+    )
+    st.logo(ASSETS / "logo.svg", size="large")
+    with st.container(key="banner"):
+        if failure:
+            show_failure(failure)
+        if case and screen.title in [title for _, title, _ in SECTIONS["Casework"][1:]]:
+            _show_case(case)
+    with st.sidebar:
+        _ask_name(case)
+    if notice := st.session_state.pop("notice", None):
+        st.toast(plain(notice), icon=":material/check:")
+    screen.run()
+
+
+def _open_case() -> tuple[Case | None, InputError | None]:
+    """The address names the open case, so that a reload or a restart comes back to it."""
+    try:
+        if "case_id" not in st.session_state:
+            session.choose_case(st.query_params.get("case"))
+        file = session.case_file()
+        case, failure = file.read() if file else None, None
+    except InputError as error:
+        session.choose_case(None)
+        case, failure = None, error
+    if case is None:
+        st.query_params.pop("case", None)
+    elif st.query_params.get("case") != case.id:
+        st.query_params["case"] = case.id
+    return case, failure
+
+
+def _show_case(case: Case) -> None:
+    details = case.details
+    with st.container(horizontal=True, vertical_alignment="center"):
+        name = " · ".join(filter(None, (details.reference, details.title)))
+        st.caption(f":material/folder_open: {plain(name)}", width="content")
+        if details.synthetic:
+            st.badge("Synthetic writing", color="orange")
+        if case.reviewer:
+            st.badge("Blind review", icon=":material/visibility_off:", color="violet")
+
+
+def _ask_name(case: Case | None) -> None:
+    if case and case.reviewer:
+        paragraph(f"Reviewer: {case.reviewer}", "muted")
+        return
+    st.session_state.examiner_box = session.examiner()
+    st.text_input(
+        "Examiner",
+        key="examiner_box",
+        placeholder="Your name, for the log",
+        on_change=lambda: session.set_examiner(st.session_state.examiner_box),
+    )

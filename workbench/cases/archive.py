@@ -1,0 +1,137 @@
+"""A whole case as one ZIP file. docs/case-file.md gives the layout."""
+
+import io
+import json
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import IO
+
+from pydantic import TypeAdapter, ValidationError
+
+from core.errors import InputError
+from workbench.cases.case import Case
+from workbench.cases.database import current_format, refuse_newer
+from workbench.cases.file import CaseFile
+from workbench.cases.log import DamagedCase, digest, read_chain
+from workbench.cases.records import attachment_of
+from workbench.cases.shelf import CASE_ID, blank_case, case_path, fresh_id, open_case
+
+MAX_UNPACKED_BYTES = 2 * 2**30
+MAX_FILE_BYTES = 900 * 2**20  # SQLite holds no larger value
+MAX_TEXT_BYTES = 64 * 2**20  # some 150,000 log entries
+MANIFEST, LOG = "manifest.json", "log.jsonl"
+MEMBER = re.compile(r"manifest\.json|log\.jsonl|files/|files/[0-9a-f]{64}")
+
+
+@dataclass(frozen=True)
+class _Version:
+    format: int
+
+
+@dataclass(frozen=True)
+class _Manifest(_Version):
+    case: str
+    log_length: int
+    log_head: str
+
+
+def export_case(file: CaseFile) -> bytes:
+    case = file.read()
+    manifest = _Manifest(current_format(), case.id, len(case.log), case.head)
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.writestr(MANIFEST, json.dumps(vars(manifest), indent=2))
+        log = b"".join(line + b"\n" for line in file.lines()[: len(case.log)])
+        archive.writestr(LOG, log, zipfile.ZIP_DEFLATED)
+        for sha256 in _attachments(case):
+            archive.writestr(f"files/{sha256}", file.attachment(sha256))
+        _check_members(archive, case.details.title)  # never hand out what cannot come back
+    return packed.getvalue()
+
+
+def import_case(source: IO[bytes], name: str) -> tuple[CaseFile, str]:
+    """The imported case, and a sentence on how it stands to the copy held here, if any.
+
+    Nothing is unpacked onto the disk, and nothing held here is overwritten.
+    """
+    try:
+        with zipfile.ZipFile(source) as archive:
+            _check_members(archive, name)
+            text = _member(archive, MANIFEST)
+            refuse_newer(TypeAdapter(_Version).validate_json(text).format, name)
+            manifest = TypeAdapter(_Manifest).validate_json(text)
+            lines = _member(archive, LOG).splitlines()
+            case = Case(
+                manifest.case, read_chain(lines, manifest.log_head, name), manifest.log_head
+            )
+            if len(lines) != manifest.log_length or not re.fullmatch(CASE_ID, case.id):
+                raise DamagedCase(name, "its manifest does not match its log")
+            return _shelve(case, lines, _files(archive, case, name))
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValidationError) as error:
+        raise InputError(
+            f"{name}: this is not a whole case archive. Export the case again, and copy the file "
+            "without unpacking it."
+        ) from error
+
+
+def _shelve(case: Case, lines: list[bytes], files: Iterator[bytes]) -> tuple[CaseFile, str]:
+    case_id, outcome = case.id, "The case was imported."
+    if case_path(case_id).exists():
+        try:
+            held = open_case(case_id)
+        except DamagedCase:
+            outcome = "The copy held here is damaged, so this one was imported beside it."
+        else:
+            held_lines = held.lines()
+            if held_lines[: len(lines)] == lines:
+                return held, "Everything in the archive is here already."
+            if lines[: len(held_lines)] == held_lines:
+                held.extend(lines, files)
+                return held, "The archive's newer log entries were added to the case held here."
+            outcome = "Both copies have changed since they parted, so each is kept as its own case."
+        case_id = fresh_id()
+    with blank_case(case_id) as draft:
+        draft.extend(lines, files)
+    return CaseFile(case_path(case_id)), outcome
+
+
+def _attachments(case: Case) -> list[str]:
+    return sorted({sha256 for entry in case.log if (sha256 := attachment_of(entry.record))})
+
+
+def _files(archive: zipfile.ZipFile, case: Case, name: str) -> Iterator[bytes]:
+    for sha256 in _attachments(case):
+        data = _member(archive, f"files/{sha256}")
+        if digest(data) != sha256:
+            raise DamagedCase(name, f"the file {sha256[:12]}… does not match its SHA-256")
+        yield data
+
+
+def _member(archive: zipfile.ZipFile, path: str) -> bytes:
+    # Asking for the declared size bounds the memory, however much the data would unpack to.
+    with archive.open(path) as member:
+        return member.read(archive.getinfo(path).file_size)
+
+
+def _check_members(archive: zipfile.ZipFile, name: str) -> None:
+    members = archive.infolist()
+    for member in members:
+        plain = member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+        locked = member.flag_bits & 0x61
+        if not MEMBER.fullmatch(member.filename) or locked or not plain:
+            raise InputError(
+                f"{name}: it holds “{member.filename[:80]}”, which is no part of a case archive "
+                "as the workbench writes it. Export the case again."
+            )
+    if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES or any(
+        member.file_size > (MAX_FILE_BYTES if "/" in member.filename else MAX_TEXT_BYTES)
+        for member in members
+    ):
+        raise InputError(
+            f"{name}: the case unpacks past the limit for an archive ({MAX_UNPACKED_BYTES >> 30} "
+            f"GB in all, {MAX_FILE_BYTES >> 20} MB a file, {MAX_TEXT_BYTES >> 20} MB of log). "
+            "Copy its .sqlite file from the data folder instead."
+        )

@@ -1,0 +1,146 @@
+"""From a case to the science: its exhibits as read, its edited documents and its comparisons."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+
+from core.analysis import analyse_page
+from core.document import Document, PageAnalysis
+from core.errors import InputError
+from core.evidence.compare import compare
+from core.evidence.finding import Finding
+from core.exhibit import Exhibit
+from core.model import Model
+from core.read import read_exhibit
+from core.words.edits import WordEdit, chosen_pages, page_scale, page_setup, word_edits
+from core.words.replay import replay
+from workbench import __version__, cache
+from workbench.analysis import page_key
+from workbench.cases.case import Case
+from workbench.cases.file import CaseFile
+from workbench.cases.findings import dump_finding, load_finding
+from workbench.cases.log import digest
+from workbench.cases.records import Run
+from workbench.charts.specimen import Specimen
+
+Progress = Callable[[float, str], object]  # called with the share done, and what is being done
+
+
+def _quietly(share: float, doing: str) -> None:
+    pass
+
+
+@dataclass(frozen=True, eq=False)
+class Bench:
+    """A case at one moment, with a model. After a write, `Bench.of` again shows its effect."""
+
+    file: CaseFile
+    case: Case
+    model: Model
+
+    @classmethod
+    def of(cls, file: CaseFile, model: Model) -> "Bench":
+        return cls(file, file.read(), model)
+
+    def exhibit(self, label: str) -> Exhibit:
+        held = self.case.exhibits[label]
+        columns = tuple(held.columns.items())
+        return _read(self.file.path, held.sha256, held.file_name, columns)
+
+    def page(self, label: str, number: int) -> PageAnalysis:
+        """One page with the examiner's edits."""
+        page, _ = self._replayed(label, number)
+        scale = page_scale(self.case.edits(label), number)
+        return replace(page, units_per_mm=scale) if scale else page
+
+    def missed_edits(self, label: str, number: int) -> tuple[WordEdit, ...]:
+        """The edits whose words are gone, as after a new crop."""
+        return self._replayed(label, number)[1]
+
+    def page_numbers(self, label: str) -> list[int]:
+        return chosen_pages(self.case.edits(label), self.case.exhibits[label].page_count)
+
+    def documents(self, labels: Sequence[str], progress: Progress = _quietly) -> list[Document]:
+        """The exhibits' chosen pages, with the examiner's edits."""
+        wanted = [(label, number) for label in labels for number in self.page_numbers(label)]
+        pages: dict[str, list[PageAnalysis]] = {label: [] for label in labels}
+        for done, (label, number) in enumerate(wanted):
+            progress(done / len(wanted), f"Finding the words of {label}, page {number + 1}")
+            pages[label].append(self.page(label, number))
+        held = [self.case.exhibits[label] for label in labels]
+        return [Document(each.kind, each.sha256, tuple(pages[each.label])) for each in held]
+
+    def specimens(self, labels: Sequence[str], progress: Progress = _quietly) -> list[Specimen]:
+        documents = zip(labels, self.documents(labels, progress), strict=True)
+        return [Specimen(label, self.exhibit(label), document) for label, document in documents]
+
+    def run(
+        self, questioned: str, writer: str, miss_rate: float = 0.01, progress: Progress = _quietly
+    ) -> Run:
+        """Compare, and log the result before anyone can see it."""
+        if questioned not in self.case.questioned or writer not in self.case.writers:
+            raise InputError("Choose a questioned exhibit and a writer who has references.")
+        references = self.case.writers[writer]
+        labels = (questioned, *references)
+        documents = self.documents(labels, lambda share, doing: progress(0.7 * share, doing))
+        progress(0.7, f"Comparing {questioned} with {', '.join(references)}")
+        exhibits = [self.exhibit(label) for label in labels]
+        finding = compare(documents[0], documents[1:], self.model, miss_rate, exhibits)
+        stored = dump_finding(finding)
+        run = Run(
+            questioned=questioned,
+            writer=writer,
+            references=references,
+            basis=len(self.case.log),
+            miss_rate=miss_rate,
+            software_version=__version__,
+            model_version=self.model.version,
+            log10_lr=float(finding.log10_lr),
+            level=finding.level,
+            finding=digest(stored),
+        )
+        self.file.append(run, stored)
+        return run
+
+    def finding(self, run: Run) -> Finding:
+        return load_finding(self.file.attachment(run.finding, "a stored result"))
+
+    def stale(self, run: Run) -> str | None:
+        """Why a result no longer describes the case, as a sentence; None while it does."""
+        if not self._can_repeat(run):
+            return "The software or its model has changed since this comparison was run."
+        return self.case.changed_since(run)
+
+    def run_specimens(self, run: Run, progress: Progress = _quietly) -> list[Specimen] | None:
+        """The exhibits as that comparison saw them. None if another version made it."""
+        if not self._can_repeat(run):
+            return None
+        then = self.case.as_of(run.basis) if self.case.changed_since(run) else self.case
+        return replace(self, case=then).specimens((run.questioned, *run.references), progress)
+
+    def _can_repeat(self, run: Run) -> bool:
+        return (run.software_version, run.model_version) == (__version__, self.model.version)
+
+    def _replayed(self, label: str, number: int) -> tuple[PageAnalysis, tuple[WordEdit, ...]]:
+        held, edits = self.case.exhibits[label], self.case.edits(label)
+        setup, corrections = page_setup(edits, number), word_edits(edits, number)
+        key = page_key(held.sha256, number, self.model, setup, held.columns)
+
+        def as_found() -> PageAnalysis:
+            return cache.cached(
+                key,
+                lambda: analyse_page(self.exhibit(label).pages[number], number, self.model, setup),
+            )
+
+        if not corrections:
+            return as_found(), ()
+        return cache.cached(
+            (*key, corrections), lambda: replay(as_found(), corrections, self.model)
+        )
+
+
+@lru_cache(maxsize=64)
+def _read(path: Path, sha256: str, name: str, columns: tuple[tuple[str, str], ...]) -> Exhibit:
+    data = CaseFile(path).attachment(sha256, f"the original “{name}”")
+    return read_exhibit(data, name, columns=dict(columns) or None)

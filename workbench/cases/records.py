@@ -1,0 +1,184 @@
+"""What a case's log can hold. These shapes are stored: add fields with defaults, rename none."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from core.exhibit import Kind
+from core.words.edits import Edit
+
+Role = Literal["questioned", "reference"]
+Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
+ExhibitLabel = Annotated[str, Field(pattern=r"^[QK][0-9]{1,6}$")]
+
+
+@dataclass(frozen=True)
+class Details:
+    """The request. Dates here and below are ISO text, and empty where not known."""
+
+    title: str
+    reference: str = ""  # the laboratory's own case number
+    laboratory: str = ""
+    customer: str = ""
+    received: str = ""
+    request: str = ""
+    same_writer: str = "The writer of the reference writing wrote the questioned writing."
+    different_writer: str = "Someone else wrote the questioned writing."
+    synthetic: bool = False
+    # A case opened from a screening or a search, and from how many pairs or writers.
+    picked_by: Literal["", "screening", "search"] = ""
+    picked_from: int = 0
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What the examiner knows of an exhibit. `writer` and `obtained` are a reference's."""
+
+    writer: str = ""
+    form: Literal["", "original", "copy"] = ""
+    source: str = ""
+    dated: str = ""
+    obtained: Literal["", "requested", "collected"] = ""
+    suitability: str = ""
+
+
+@dataclass(frozen=True)
+class CaseOpened:
+    details: Details
+    action: Literal["case_opened"] = "case_opened"
+
+
+@dataclass(frozen=True)
+class DetailsChanged:
+    """Only the fields that changed, so that two tabs do not undo each other."""
+
+    changes: dict[str, str]
+    action: Literal["details_changed"] = "details_changed"
+
+
+@dataclass(frozen=True)
+class ExhibitRecord:
+    label: ExhibitLabel
+    role: Role
+    file_name: str
+    sha256: Sha256
+    size: int  # bytes
+    kind: Kind
+    page_count: int
+    facts: Facts
+    columns: dict[str, str] = field(default_factory=dict)  # a pen table's, as the examiner mapped
+    action: Literal["exhibit_added"] = "exhibit_added"
+
+
+@dataclass(frozen=True)
+class FactsChanged:
+    exhibit: ExhibitLabel
+    changes: dict[str, str]
+    action: Literal["facts_changed"] = "facts_changed"
+
+
+@dataclass(frozen=True)
+class Withdrawn:
+    """The exhibit takes no further part. Its bytes stay in the case."""
+
+    exhibit: ExhibitLabel
+    reason: str
+    action: Literal["exhibit_withdrawn"] = "exhibit_withdrawn"
+
+
+@dataclass(frozen=True)
+class Edited:
+    """One step of the examiner's, which may touch several exhibits and is undone as one."""
+
+    summary: str
+    edits: dict[ExhibitLabel, tuple[Annotated[Edit, Field(discriminator="op")], ...]]
+    action: Literal["edited"] = "edited"
+
+
+@dataclass(frozen=True)
+class Undone:
+    entry: int
+    action: Literal["undone"] = "undone"
+
+
+@dataclass(frozen=True)
+class Observation:
+    exhibit: ExhibitLabel
+    text: str
+    action: Literal["observation"] = "observation"
+
+
+@dataclass(frozen=True)
+class Run:
+    """One comparison by the machine. `finding` is the hash of the stored result."""
+
+    questioned: ExhibitLabel
+    writer: str
+    references: tuple[ExhibitLabel, ...]
+    basis: int  # the length of the log when the exhibits were read
+    miss_rate: float
+    software_version: str
+    model_version: str
+    log10_lr: float
+    level: Annotated[int, Field(ge=-4, le=4)]
+    finding: Sha256
+    action: Literal["comparison_run"] = "comparison_run"
+
+
+@dataclass(frozen=True)
+class Opinion:
+    """A person's conclusion on the nine-point scale. The entry says whose, and when."""
+
+    questioned: ExhibitLabel
+    writer: str
+    level: Annotated[int, Field(ge=-4, le=4)]
+    reasons: str
+    review: bool = False
+    action: Literal["opinion"] = "opinion"
+
+
+@dataclass(frozen=True)
+class ReviewStarted:
+    """Until it ends, the app hides results, opinions and observations, in every tab."""
+
+    reviewer: str
+    action: Literal["review_started"] = "review_started"
+
+
+@dataclass(frozen=True)
+class ReviewEnded:
+    action: Literal["review_ended"] = "review_ended"
+
+
+@dataclass(frozen=True)
+class ReportIssued:
+    report_id: str
+    sha256: Sha256  # of the PDF, which is stored in the case
+    replaces: str = ""
+    draft: bool = False
+    action: Literal["report_issued"] = "report_issued"
+
+
+Record = (
+    CaseOpened
+    | DetailsChanged
+    | ExhibitRecord
+    | FactsChanged
+    | Withdrawn
+    | Edited
+    | Undone
+    | Observation
+    | Run
+    | Opinion
+    | ReviewStarted
+    | ReviewEnded
+    | ReportIssued
+)
+
+
+def attachment_of(record: Record) -> str | None:
+    """The hash of the stored file that a record refers to."""
+    if isinstance(record, ExhibitRecord | ReportIssued):
+        return record.sha256
+    return record.finding if isinstance(record, Run) else None
