@@ -6,6 +6,7 @@ import json
 import math
 import os
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -62,18 +63,20 @@ def check_writable(path: Path, inputs: Iterable[Path] = ()) -> None:
         raise InputError(f"{path}: this is one of the input files. Choose another name.")
 
 
-def write_file(path: Path, data: bytes) -> None:
+def write_file(path: Path, data: bytes | Iterable[bytes]) -> None:
     """Replace `path` in one step, so that a failure leaves any earlier file as it was."""
     partial = path.with_name(f".{os.urandom(8).hex()}.part")
     try:
         with partial.open("xb") as file:
-            file.write(data)
+            file.writelines([data] if isinstance(data, bytes) else data)
             file.flush()
             os.fsync(file.fileno())
         partial.replace(path)
     except OSError as error:
-        partial.unlink(missing_ok=True)
         raise InputError(
             f"{path}: it cannot be written ({error.strerror}). "
             "Close it if it is open, or choose another place."
         ) from error
+    finally:
+        with suppress(OSError):
+            partial.unlink()

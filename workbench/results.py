@@ -1,5 +1,6 @@
 """A finding as data and as text, the same for the screen, the command line and the report."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -55,9 +56,14 @@ def _weight_json(weight: Weight) -> dict[str, Any]:
     return {"log10_lr": weight.log10_lr, "level": level}
 
 
-def finding_csv(finding: Finding, **first: str) -> bytes:
-    """One row: the columns given as `first`, then the JSON's values under joined names."""
-    row: dict[str, object] = dict(first)
+def finding_csv(findings: Sequence[tuple[dict[str, str], Finding]]) -> bytes:
+    """A row for each finding: the columns given with it, then the JSON's values, flattened."""
+    rows = [first | _flat(finding) for first, finding in findings]
+    return csv_bytes(list(rows[0]), [list(row.values()) for row in rows])
+
+
+def _flat(finding: Finding) -> dict[str, Any]:
+    row = {}
     for key, value in finding_json(finding).items():
         if key == "bounds":
             row["lower_bound"], row["upper_bound"] = value
@@ -65,7 +71,7 @@ def finding_csv(finding: Finding, **first: str) -> bytes:
             row |= {f"{key}_{name}": item for name, item in value.items()}
         elif key not in ("distances", "error_rates"):
             row[key] = " ".join(value) if isinstance(value, list) else value
-    return csv_bytes(list(row), [list(row.values())])
+    return row
 
 
 def log_lr_text(log10_lr: float | None) -> str:

@@ -3,10 +3,14 @@
 import io
 import os
 import sys
+from typing import Annotated
 
 import typer
 
 from core.errors import InputError
+from workbench import __version__
+from workbench.cli import compare, inspect
+from workbench.cli.options import ModelOption
 
 app = typer.Typer(
     name="workbench",
@@ -18,8 +22,30 @@ app = typer.Typer(
 
 
 @app.callback(invoke_without_command=True)
-def open_app(context: typer.Context) -> None:
+def open_app(
+    context: typer.Context,
+    port: Annotated[
+        int | None, typer.Option(min=1, max=65535, help="The app's port on this machine.")
+    ] = None,
+    browser: Annotated[bool, typer.Option(help="Open the app in the browser.")] = True,
+    model: ModelOption = None,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
     """Compare scanned and pen-tablet handwriting. With no command, open the app."""
+    if version:
+        print(f"Handwriting Workbench {__version__}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        from workbench.app.launch import launch
+
+        launch(port, browser, model)
+    else:
+        # `workbench --model M compare ...` means the same as `workbench compare --model M ...`.
+        context.default_map = {context.invoked_subcommand: {"model": model}}
+
+
+app.command()(inspect.inspect)
+app.command()(compare.compare)
 
 
 def main() -> None:

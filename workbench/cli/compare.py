@@ -1,0 +1,76 @@
+"""`workbench compare`."""
+
+import sys
+import textwrap
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from workbench.cli.options import JsonOption, ModelOption
+from workbench.output import check_writable, json_text, write_file
+
+if TYPE_CHECKING:
+    from core.evidence.finding import Finding
+
+
+def compare(
+    questioned: Annotated[Path, typer.Argument(metavar="QUESTIONED", help="The disputed writing.")],
+    references: Annotated[
+        list[Path], typer.Argument(metavar="REFERENCE...", help="One person's known writing.")
+    ],
+    report: Annotated[Path | None, typer.Option(help="Write the report, as PDF, here.")] = None,
+    csv: Annotated[Path | None, typer.Option(help="Write the result, as CSV, here.")] = None,
+    laboratory: Annotated[str, typer.Option(help="The laboratory, for the report.")] = "",
+    customer: Annotated[str, typer.Option(help="The customer, for the report.")] = "",
+    miss_rate: Annotated[
+        float, typer.Option(help="The share of same-writer pairs that may be set aside.")
+    ] = 0.01,
+    model: ModelOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Compare questioned writing with one writer's references."""
+    import workbench
+
+    for output in filter(None, (report, csv)):
+        check_writable(output, [questioned, *references])
+    comparison = workbench.compare(
+        questioned, references, workbench.load_model(model), miss_rate, _progress
+    )
+    if report:
+        write_file(report, comparison.as_pdf(laboratory, customer))
+    if csv:
+        write_file(csv, comparison.as_csv())
+    print(json_text(comparison.as_dict()) if as_json else _summary(comparison.finding))
+
+
+def _progress(name: str, done: int, count: int) -> None:
+    if count > 1 and sys.stderr.isatty():
+        print(
+            f"{name}: page {done} of {count}", end="\r" if done < count else "\n", file=sys.stderr
+        )
+
+
+def _summary(finding: "Finding") -> str:
+    from workbench.results import evidence_rows, level_text
+
+    rows = evidence_rows(finding)
+    table = [list(rows[0]), *(list(row.values()) for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    lines = [
+        f"Suggested level: {level_text(finding.level)}",
+        textwrap.fill(finding.sentence, 88),
+        "",
+        *("  ".join(map(str.ljust, row, widths)).rstrip() for row in table),
+        "",
+        "Screening: refer to an examiner."
+        if finding.decision == "refer"
+        else "Screening: set aside. This is not an elimination.",
+    ]
+    notes = {"Observations": finding.observations, "Limitations": finding.limitations}
+    for title, sentences in notes.items():
+        if sentences:
+            lines += ["", f"{title}:"]
+            lines += [textwrap.fill(f"- {each}", 88, subsequent_indent="  ") for each in sentences]
+    # Plain signs, which every console and every code page of a redirected file can hold.
+    return "\n".join(lines).translate(str.maketrans("−–₁₀", "--10"))

@@ -1,0 +1,44 @@
+"""`workbench inspect`."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from workbench.cli.options import JsonOption, ModelOption
+from workbench.output import json_text
+
+
+def inspect(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A scan or a pen file.")],
+    model: ModelOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Read a file and find its lines and words."""
+    import workbench
+
+    found = workbench.inspect(file, workbench.load_model(model))
+    if as_json:
+        print(json_text(found))
+        return
+    print(f"{file}: {'pen data' if found['kind'] == 'pen' else 'scan'}")
+    print(f"SHA-256: {found['sha256']}")
+    for number, page in enumerate(found["pages"], 1):
+        print(f"Page {number}: {', '.join(_facts(page, found['kind']))}")
+    clusters = Counter(word["cluster"] for page in found["pages"] for word in page["words"])
+    print(f"Words that recur: {sum(count > 1 for count in clusters.values())}")
+
+
+def _facts(page: dict[str, Any], kind: str) -> list[str]:
+    facts = [f"words {len(page['words'])}", f"lines {len({w['line'] for w in page['words']})}"]
+    if page["strokes"] is not None:
+        facts.append(f"strokes {page['strokes']}")
+    if page["excluded"]:
+        facts.append(f"left out {len(page['excluded'])}")
+    if page["right_to_left"]:
+        facts.append("right to left")
+    scale = page["units_per_mm"]
+    if not scale:
+        return [*facts, "scale unknown"]
+    return [*facts, f"{scale * 25.4:.0f} dpi" if kind == "scan" else f"{scale:.4g} units a mm"]
