@@ -56,7 +56,7 @@ def _weight_json(weight: Weight) -> dict[str, Any]:
     return {"log10_lr": weight.log10_lr, "level": level}
 
 
-def finding_csv(findings: Sequence[tuple[dict[str, str], Finding]]) -> bytes:
+def finding_csv(findings: Sequence[tuple[dict[str, Any], Finding]]) -> bytes:
     """A row for each finding: the columns given with it, then the JSON's values, flattened."""
     rows = [first | _flat(finding) for first, finding in findings]
     return csv_bytes(list(rows[0]), [list(row.values()) for row in rows])

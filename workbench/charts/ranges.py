@@ -1,9 +1,11 @@
 """The questioned writing's measurements against the reference's range."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from core.ink.measure import Measurements, Spread
+from core.ink.measure import Spread, measure
 from workbench.charts.plot import ticks
+from workbench.charts.specimen import Specimen
 from workbench.charts.svg import MUTED, PALE, QUESTIONED, REFERENCE, WIDTH, Canvas, number
 
 _LEFT, _RIGHT, _ROW = 210, WIDTH - 30, 68
@@ -16,8 +18,10 @@ class Measured(NamedTuple):
     reference: Spread | None
 
 
-def side_by_side(questioned: Measurements, reference: Measurements) -> list[Measured]:
-    """Spacing is in millimetres where both scales are known, and in letter heights otherwise."""
+def side_by_side(specimens: Sequence[Specimen]) -> list[Measured]:
+    """The first specimen against the rest. Spacing is in mm only where both scales are known."""
+    questioned = measure(specimens[0].document.pages)
+    reference = measure([page for each in specimens[1:] for page in each.document.pages])
     in_mm = questioned.letter_height and reference.letter_height
     prefix, unit = ("", "mm") if in_mm else ("relative_", "letter heights")
     return [
@@ -58,7 +62,10 @@ def _verdict(row: Measured) -> str:
     return "outside the range" if row.questioned.outside(row.reference) else "inside the range"
 
 
-def ranges_chart(measured: list[Measured]) -> str:
+def ranges_chart(measured: list[Measured]) -> str | None:
+    """None where nothing was measured on both sides."""
+    if not any(row.questioned and row.reference for row in measured):
+        return None
     canvas = Canvas()
     for x, name, colour in ((0, "Questioned", QUESTIONED), (130, "Reference", REFERENCE)):
         _bar(canvas, _LEFT + x, _LEFT + x + 14, _LEFT + x + 28, 10, colour)

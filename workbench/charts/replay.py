@@ -7,7 +7,9 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.exhibit import PenPage, Stroke
-from workbench.charts.specimen import Specimen, draw_scale_bar, extent, transformed
+from core.ink.frame import transform
+from core.ink.strokes import arc_length
+from workbench.charts.specimen import Specimen, draw_scale_bar, extent
 from workbench.charts.svg import INK, MUTED, PALE, WIDTH, Canvas
 
 Colouring = Literal["speed", "pressure", "order"]
@@ -44,7 +46,7 @@ def replay_chart(
     original, analysis = specimen.original(page), specimen.document.pages[page]
     assert isinstance(original, PenPage)
     strokes = list(original.strokes)
-    level = [transformed(stroke.xy, analysis.ink.to_level) for stroke in strokes]
+    level = [transform(analysis.ink.to_level, stroke.xy) for stroke in strokes]
     words = [word.points for word in analysis.words if line in (None, word.line)]
     corner, size = extent(analysis.ink.level[np.concatenate(words)], 0.3)
     shown = [(np.abs(xy.mean(axis=0) - corner - size / 2) < size / 2).all() for xy in level]
@@ -119,7 +121,7 @@ def _values(strokes: list[Stroke], colouring: Colouring, units_per_mm: float | N
 
 def _speed(xy: Floats, t: Floats) -> Floats:
     """Taken over five samples, since device clocks tick coarsely."""
-    travelled = np.r_[0, np.cumsum(np.linalg.norm(np.diff(xy, axis=0), axis=1))]
+    travelled = arc_length(xy)
     rows = np.arange(len(xy))
     before, after = np.maximum(rows - 2, 0), np.minimum(rows + 2, len(xy) - 1)
     return (travelled[after] - travelled[before]) / np.maximum(t[after] - t[before], 1e-3)

@@ -8,6 +8,7 @@ import numpy as np
 from core.arrays import Floats, Image
 from core.document import Document, PageAnalysis
 from core.exhibit import Exhibit, Page, ScanPage
+from core.ink.frame import scaling, shift, transform
 from core.ink.measure import page_units
 from workbench.charts.svg import INK, RULE, Canvas, number, round_step
 
@@ -42,10 +43,6 @@ def millimetres(page: PageAnalysis) -> float | None:
     return page_units(page.ink) / page.units_per_mm if page.units_per_mm else None
 
 
-def transformed(xy: Floats, matrix: Floats) -> Floats:
-    return cv2.perspectiveTransform(np.asarray(xy, np.float64)[None], matrix.astype(np.float64))[0]
-
-
 def extent(xy: Floats, margin: float) -> tuple[Floats, Floats]:
     """The top left corner and the size of a box around the points."""
     return xy.min(axis=0) - margin, np.ptp(xy, axis=0) + 2 * margin
@@ -63,12 +60,11 @@ def draw_region(
     corner, size = region
     width, height = size * zoom
     original = specimen.original(page)
-    shift = np.array([[zoom, 0, -zoom * corner[0]], [0, zoom, -zoom * corner[1]], [0, 0, 1]])
-    to_region = shift @ specimen.document.pages[page].ink.to_level
+    to_region = scaling(zoom) @ shift(*-corner) @ specimen.document.pages[page].ink.to_level
     if isinstance(original, ScanPage):
         canvas.picture(_cut_out(original.grey, to_region, width, height), *at, width, height)
     else:
-        runs = [transformed(stroke.xy, to_region) for stroke in original.strokes]
+        runs = [transform(to_region, stroke.xy) for stroke in original.strokes]
         seen = [run for run in runs if (run.max(0) > 0).all() and (run.min(0) < size * zoom).all()]
         with canvas.inside("svg", x=at[0], y=at[1], width=width, height=height):
             canvas.curves(seen, INK, float(np.clip(0.07 * zoom, 0.8, 2)))
@@ -77,12 +73,12 @@ def draw_region(
 
 def _cut_out(grey: Image, to_region: Floats, width: float, height: float) -> Image:
     corners = np.array([[0, 0], [width, 0], [width, height], [0, height]])
-    source = transformed(corners, np.linalg.inv(to_region))
+    source = transform(np.linalg.inv(to_region), corners)
     native = float(np.linalg.norm(source[1] - source[0])) / width
     # Warp at the scan's resolution and only then shrink, or thin strokes would break up.
     scale = min(native, 3 * _PIXELS_PER_UNIT)
     pixels = max(1, round(width * scale)), max(1, round(height * scale))
-    matrix = np.diag([pixels[0] / width, pixels[1] / height, 1]) @ to_region
+    matrix = scaling(pixels[0] / width, pixels[1] / height) @ to_region
     region = cv2.warpPerspective(grey, matrix, pixels, flags=cv2.INTER_CUBIC, borderValue=(255,))
     if scale <= _PIXELS_PER_UNIT:
         return region

@@ -76,3 +76,21 @@ def _zooms(
         for at, (_, size) in regions.items()
     )
     return {at: float(fit * relative[at]) for at in regions}
+
+
+def match_title(matches: Sequence[MatchedWord], rank: int) -> str:
+    """A heading for one word's chart. It may hold the examiner's own text."""
+    match = matches[rank]
+    name = f" “\u2068{match.label}\u2069”" if match.label else ""
+    return f"Word {rank + 1} of {len(matches)}{name}, mean distance {match.distance:.2f}"
+
+
+def extremes(matches: Sequence[MatchedWord], count: int) -> dict[str, range]:
+    """The ranks of the `count` most alike words and of the `count` least, by heading."""
+    ranks = range(len(matches))
+    if len(ranks) > 2 * count:
+        return {
+            "The words that agree most": ranks[:count],
+            "The words that differ most": ranks[-count:],
+        }
+    return {"The shared words, from most to least alike": ranks} if ranks else {}

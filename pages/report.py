@@ -1,0 +1,117 @@
+"""Making the report, and taking the results away as data."""
+
+import re
+
+import streamlit as st
+
+from workbench.app import session
+from workbench.app.pickers import need_pair, pick
+from workbench.app.text import attempt, facts, moment, plain, table
+from workbench.cases.bench import Bench
+from workbench.cases.records import ReportIssued
+from workbench.report.case import case_pairs, issue_report, results_csv, results_json, stale_results
+from workbench.report.preview import page_pictures
+from workbench.report.render import summary_rows
+
+PREVIEWED_PAGES = 12
+
+
+def file_name(text: str, extension: str) -> str:
+    return re.sub(r"[^\w-]+", "-", text).strip("-")[-80:] + extension
+
+
+def show_actions(bench: Bench, unsigned: bool, stale: bool, compared: bool) -> None:
+    issued = [e for e in bench.case.entries(ReportIssued) if not e.record.draft]
+    final = "Issue an amended report" if issued else "Issue the report"
+    name = f"results {bench.case.details.reference or bench.case.id[:8]}"
+    with st.container(horizontal=True):
+        issue = st.button(final, type="primary", disabled=unsigned or stale)
+        draft = st.button(
+            "Make a draft", type="primary" if unsigned else "secondary", disabled=stale
+        )
+        if compared:
+            for label, make, extension, mime in (
+                ("Results as JSON", results_json, ".json", "application/json"),
+                ("Results as CSV", results_csv, ".csv", "text/csv"),
+            ):
+                st.download_button(
+                    label,
+                    make(bench),
+                    file_name(name, extension),
+                    mime,
+                    on_click="ignore",
+                    icon=":material/download:",
+                )
+    if issue or draft:
+        with attempt():
+            with session.progress() as report:
+                made = issue_report(bench, draft, report)
+            session.done(f"Report {made.report_id} is ready.")
+
+
+def show_reports(bench: Bench) -> None:
+    case = bench.case
+    entries = {entry.number: entry for entry in reversed(case.entries(ReportIssued))}
+    if not entries:
+        return
+    st.subheader("Reports made")
+    replaced = {entry.record.replaces for entry in entries.values()}
+
+    def title(number: int) -> str:
+        made = entries[number].record
+        state = "draft" if made.draft else "replaced" if made.report_id in replaced else "issued"
+        return f"{made.report_id} · {state} · {moment(entries[number].at)}"
+
+    left, right = st.columns([3, 1], vertical_alignment="bottom")
+    with left:
+        # Keyed by the count, so that a report just made is the one shown.
+        number = pick(case, f"report/{len(entries)}", "Report", list(entries), title)
+    made = entries[number].record
+    pdf = bench.file.attachment(made.sha256, "a stored report")
+    right.download_button(
+        "Download the PDF",
+        pdf,
+        file_name(f"report {made.report_id}", ".pdf"),
+        "application/pdf",
+        on_click="ignore",
+        type="primary",
+        icon=":material/download:",
+        width="stretch",
+    )
+    facts({"Made by": entries[number].by, "Replaces": made.replaces, "SHA-256": made.sha256})
+    if any(not isinstance(entry.record, ReportIssued) for entry in case.log[number:]):
+        st.warning("The case has changed since this report was made.", icon=":material/history:")
+    pictures, count = page_pictures(pdf, PREVIEWED_PAGES)
+    with st.container(horizontal=True):
+        for picture in pictures:
+            st.image(picture, width=330)
+    if count > len(pictures):
+        st.caption(f"The first {len(pictures)} of {count} pages.")
+
+
+st.title("Report")
+current = session.current_bench()
+need_pair(current.case)
+pairs = case_pairs(current)
+if not any(pair.finding or pair.opinion for pair in pairs) and not current.case.entries(
+    ReportIssued
+):
+    session.dead_end("There is nothing to report yet.", "comparison", "Go to the comparison")
+
+table(summary_rows(pairs))
+out_of_date = stale_results(current)
+awaited = any(pair.awaits_opinion for pair in pairs)
+for sentence in out_of_date:
+    st.warning(f"{plain(sentence)} Run it again before making a report.", icon=":material/history:")
+if awaited and not out_of_date:
+    st.info(
+        "Until each comparison has an opinion from a named examiner, only a draft can be made.",
+        icon=":material/rate_review:",
+    )
+details = current.case.details
+if unstated := [name for name in ("laboratory", "customer") if not getattr(details, name)]:
+    st.caption(
+        f"The case's details name no {' and no '.join(unstated)}, and the report will say so."
+    )
+show_actions(current, awaited, bool(out_of_date), any(pair.finding for pair in pairs))
+show_reports(current)
