@@ -52,3 +52,17 @@ def run_workbench():
         )
 
     return run
+
+
+@pytest.fixture(scope="session")
+def pdf_text():
+    """A PDF's text, with every run of white space as one space."""
+    import pypdfium2
+
+    def text(pdf):
+        with pypdfium2.PdfDocument(pdf) as document:
+            pages = [page.get_textpage().get_text_range() for page in document]
+        # PDFium marks a hyphen that ends a line.
+        return " ".join(" ".join(pages).replace("\ufffe", "-").split())
+
+    return text

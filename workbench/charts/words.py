@@ -81,8 +81,8 @@ def _zooms(
 def match_title(matches: Sequence[MatchedWord], rank: int) -> str:
     """A heading for one word's chart. It may hold the examiner's own text."""
     match = matches[rank]
-    name = f" “\u2068{match.label}\u2069”" if match.label else ""
-    return f"Word {rank + 1} of {len(matches)}{name}, mean distance {match.distance:.2f}"
+    name = f": {match.label}" if match.label else ""
+    return f"Word {rank + 1} of {len(matches)}, mean distance {match.distance:.2f}{name}"
 
 
 def extremes(matches: Sequence[MatchedWord], count: int) -> dict[str, range]:

@@ -10,7 +10,14 @@
 #let navy = rgb("#16395B")
 
 // Keeps right-to-left text from reordering the words and numbers around it.
-#let isolated(words) = "\u{2068}" + words + "\u{2069}"
+#let isolated(words) = if words.contains(regex("[\u{590}-\u{8ff}\u{202a}-\u{202e}\u{fb1d}-\u{fefc}]")) {
+  "\u{2068}" + words + "\u{2069}"
+} else { words }
+// Lets any unbroken run of at least `letters` wrap, where it would otherwise leave its place.
+#let wrapping(letters, body) = {
+  show regex("[!-~\u{c0}-\u{52f}]{" + str(letters) + ",}"): long => long.text.clusters().map(box).join()
+  body
+}
 #let digest(hex) = text(font: ("DejaVu Sans Mono", ..fonts), size: 8pt, hex)
 #let aside(body) = text(size: 8pt, fill: muted, body)
 #let chart(svg, width: 100%) = image(bytes(svg), format: "svg", width: width)
@@ -40,9 +47,7 @@
   show heading.where(level: 1): set block(above: 20pt, below: 9pt)
   show heading.where(level: 2): set text(size: 10.5pt)
   show heading.where(level: 2): set block(above: 15pt, below: 8pt)
-  // A name too long for a line may break anywhere. A SHA-256 is shorter, and stays whole.
-  show regex("[!-~]{66,}"): long => long.text.clusters().join(sym.zws)
-  body
+  wrapping(66, body) // a SHA-256 stays whole
 }
 
 // Pairs of a name and a value. Empty values are left out.
@@ -61,6 +66,7 @@
   set text(size: 8.5pt)
   let names = rows.first().keys()
   show table.cell: cell => if cell.y == 0 or cell.y - 1 == marked { strong(cell) } else { cell }
+  show: wrapping.with(24)
   table(
     columns: if columns == auto { (1fr,) + (auto,) * (names.len() - 1) } else { columns },
     inset: (x: 6pt, y: 5pt),
