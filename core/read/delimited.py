@@ -114,5 +114,5 @@ def _unmarked_starts(xy: Floats, t: Floats | None, lines: Ints, down: Bools) -> 
     if t is not None and (np.diff(t) > 0).any():
         pause = np.diff(t, prepend=t[0])
         return pause > max(0.04, 3 * np.median(pause[pause > 0]))
-    skipped = np.diff(lines, prepend=lines[0])
+    skipped = np.diff(lines, prepend=lines[0] - 1)
     return (skipped > np.median(skipped)) | np.isnan(xy).all(axis=1)

@@ -1,6 +1,7 @@
 """PNG, JPEG, TIFF, BMP, WebP and HEIC."""
 
 import io
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -15,6 +16,8 @@ from core.read.pages import LazyPages
 
 # Our own limit is checked on each page before it is decoded. Pillow's is below A4 at 1200 dpi.
 Image.MAX_IMAGE_PIXELS = None
+# Damage is reported once, as an input error.
+warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.TiffImagePlugin")
 
 TAG = ExifTags.Base
 SCREEN_DPI = 96  # programs write 72 or 96 when they do not know

@@ -1,6 +1,7 @@
 """What every pen format needs once it is parsed: samples in, a sound page out."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -95,7 +96,25 @@ def _spikes(xy: Floats, stroke: Ints) -> Bools:
     owner = np.cumsum(np.r_[True, ~within])[starts] - 1
     longest = np.zeros(owner[-1] + 1, int)
     np.maximum.at(longest, owner, lengths)
-    return np.repeat((lengths <= SPIKE_SAMPLES) & (lengths < longest[owner]), lengths)
+    suspect = np.repeat((lengths <= SPIKE_SAMPLES) & (lengths < longest[owner]), lengths)
+    for first, last in _runs(suspect, within):
+        entered, left = first > 0 and within[first - 1], last < len(step) and within[last]
+        if entered and left:  # a spike comes back, where a fast stroke moves on
+            spike[first : last + 1] = (
+                math.dist(xy[first - 1], xy[last + 1]) < step[first - 1 : last + 1].sum() / 2
+            )
+        elif entered:  # at a stroke's end it is sudden, where a flick gathers speed
+            spike[first : last + 1] = step[first - 1] > SPIKE_STEPS * step[first - 2]
+        elif left:
+            spike[first : last + 1] = step[last] > SPIKE_STEPS * step[last + 1]
+    return spike
+
+
+def _runs(marked: Bools, within: Bools) -> Iterator[tuple[int, int]]:
+    """The first and last row of each run of marked samples in one stroke."""
+    joined = marked[1:] & marked[:-1] & within
+    firsts, lasts = marked & ~np.r_[False, joined], marked & ~np.r_[joined, False]
+    return zip(np.flatnonzero(firsts).tolist(), np.flatnonzero(lasts).tolist(), strict=True)
 
 
 def _filled(values: Floats | None) -> Floats | None:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
@@ -13,6 +14,7 @@ from core.read.text import read_text
 
 SEPARATORS = ",;\t| "
 LINES_ABOVE_HEADER = 100
+PATH_COLUMNS = ("file", "questioned", "reference")
 Row = tuple[int, list[str]]  # line number from 1, and cells
 
 
@@ -31,7 +33,7 @@ def read_table(data: bytes, name: str, required: Sequence[str]) -> list[dict[str
             if keys.count(key) > 1:
                 raise InputError(f"two columns are named {key}. Rename or remove one.")
         return [
-            {key: cell.strip() for key, cell in zip(keys, cells, strict=False) if key}
+            {key: _value(key, cell) for key, cell in zip(keys, cells, strict=False) if key}
             for _, cells in rows
         ]
 
@@ -62,6 +64,7 @@ def rows_below(text: str, skipped: int, separator: str, header: list[str]) -> It
     """Leaves out empty rows, `# comments` and repeats of the header."""
     limits.check_rows(text.count("\n"))
     limits.check_cells(text.count("\n") * len(header))
+    text += "\n"  # so that a quote left open always ends its row in a line feed
     if separator == " ":
         text = text.replace("\t", " ")
     lines = islice(io.StringIO(text), skipped, None)
@@ -70,7 +73,7 @@ def rows_below(text: str, skipped: int, separator: str, header: list[str]) -> It
     try:
         for cells in reader:
             row = "".join(cells)
-            if not row.strip() or row.startswith("# ") or cells == header:
+            if not row.strip() or row.startswith(("# ", "```")) or cells == header:
                 continue
             number = skipped + reader.line_num
             if row.count("\n") > 20 or (row.endswith("\n") and number >= text.count("\n")):
@@ -87,6 +90,13 @@ def rows_below(text: str, skipped: int, separator: str, header: list[str]) -> It
         raise InputError(
             f"a quotation mark is left open at or above line {skipped + reader.line_num}. Close it."
         ) from error
+
+
+def _value(key: str, cell: str) -> str:
+    """Two spellings of a name that look alike must be one writer. A path must stay as it is."""
+    if key in PATH_COLUMNS:
+        return cell.strip()
+    return " ".join(unicodedata.normalize("NFC", cell).replace("\u200b", "").split())
 
 
 def _key(cell: str) -> str:
