@@ -39,17 +39,17 @@ def measurement_rows(measured: list[Measured]) -> list[dict[str, str]]:
     return [
         {
             "Measurement": f"{row.name} ({row.unit})",
-            "Questioned": _spread_text(row.questioned, row.unit),
-            "Reference": _spread_text(row.reference, row.unit),
+            "Questioned": _spread_text(row.questioned),
+            "Reference": _spread_text(row.reference),
             "Questioned median": _verdict(row),
         }
         for row in measured
     ]
 
 
-def _spread_text(spread: Spread | None, unit: str) -> str:
+def _spread_text(spread: Spread | None) -> str:
     if spread is None:
-        return "not measured" if unit != "mm" else "no scale, or too little"
+        return "not measured"
     low, median, high = (number(v, ".1f") for v in (spread.low, spread.median, spread.high))
     return f"{median} ({low} to {high}), n = {spread.count}"
 

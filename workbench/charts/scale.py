@@ -3,13 +3,13 @@
 import textwrap
 
 from core.evidence.scale import STRONGEST_SUGGESTED, TERMS, level_of
-from workbench.charts.svg import BLUE, INK, MUTED, PALE, VERMILION, WIDTH, Canvas, number
+from workbench.charts.svg import BLUE, INK, MUTED, RULE, VERMILION, WIDTH, Attribute, Canvas, number
 
 _TOP, _CELL_HEIGHT, _GAP = 34, 84, 4
 
 
 def scale_chart(level: int, bounds: tuple[float, float] | None = None) -> str:
-    """`bounds` are those of log10 LR: the steps that the software could not reach are greyed."""
+    """`bounds` are those of log10 LR: the steps that the software could not reach are empty."""
     canvas = Canvas()
     lowest, highest = map(level_of, bounds) if bounds else (-4, 4)
     cell = WIDTH / len(TERMS)
@@ -17,9 +17,11 @@ def scale_chart(level: int, bounds: tuple[float, float] | None = None) -> str:
         left, middle = (step + 4) * cell + _GAP / 2, (step + 4.5) * cell
         colour = BLUE if step > 0 else VERMILION if step < 0 else MUTED
         chosen, open_ = step == level, lowest <= step <= highest
-        fill = colour if chosen or open_ else PALE
-        opacity = 1 if chosen or not open_ else 0.1 + 0.045 * abs(step)
-        canvas.rect(left, _TOP, cell - _GAP, _CELL_HEIGHT, rx=4, fill=fill, fill_opacity=opacity)
+        tint = 1 if chosen else 0.14 + 0.04 * abs(step)
+        look: dict[str, Attribute] = {"fill": colour, "fill_opacity": tint}
+        if not (chosen or open_):
+            look = {"fill": "none", "stroke": RULE, "stroke_dasharray": "4 3"}
+        canvas.rect(left, _TOP, cell - _GAP, _CELL_HEIGHT, rx=4, **look)
         shade = "white" if chosen else INK if open_ else MUTED
         canvas.text(middle, _TOP + 23, number(step, "+d"), 17, "middle", shade, font_weight="bold")
         rows = textwrap.wrap(term, 11, break_long_words=False)
@@ -32,10 +34,10 @@ def scale_chart(level: int, bounds: tuple[float, float] | None = None) -> str:
     canvas.text(WIDTH - 2, 14, "Towards one writer", 13, "end", MUTED)
     height = _TOP + _CELL_HEIGHT + 2
     if bounds:
-        limited = max(-lowest, highest) < STRONGEST_SUGGESTED or -lowest != highest
+        limited = min(-lowest, highest) < STRONGEST_SUGGESTED
         note = "The two ends are the examiner's alone."
         if limited:
-            note += " The other grey steps lie beyond what was validated for this comparison."
+            note += " The other empty steps lie beyond what was validated for this comparison."
         canvas.text(WIDTH / 2, height + 17, note, 13, "middle", MUTED)
         height += 24
     return canvas.svg(WIDTH, height)

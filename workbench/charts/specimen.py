@@ -108,7 +108,7 @@ def draw_scale_bar(
     canvas.text(left - 4, y + 1, f"{number(length)} {unit}", 11, "end", colour)
 
 
-def page_chart(specimen: Specimen, page: int, most: tuple[float, float] = (440, 440)) -> str:
+def page_chart(specimen: Specimen, page: int, most: tuple[float, float]) -> str:
     """The writing on one page, no larger than `most`, with its name and a scale bar."""
     analysis = specimen.document.pages[page]
     canvas = Canvas()

@@ -7,7 +7,7 @@ from core.evidence.finding import MatchedWord, WordAt
 from workbench.charts.specimen import Specimen, draw_region, draw_scale_bar, extent, millimetres
 from workbench.charts.svg import MUTED, QUESTIONED, REFERENCE, RULE, WIDTH, Canvas
 
-_DIVIDE = 0.36 * WIDTH  # the references are usually the more numerous
+_DIVIDE = 0.42 * WIDTH  # the references are usually the more numerous
 _PAD, _HEADING, _CAPTION = 10, 24, 24
 _NARROWEST = 140  # leaves room for a caption and its scale bar
 _TALLEST = 84

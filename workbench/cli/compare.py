@@ -1,6 +1,5 @@
 """`workbench compare`."""
 
-import sys
 import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -8,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from workbench.cli.options import JsonOption, ModelOption
+from workbench.cli.progress import Ticker
 from workbench.output import check_writable, json_text, write_file
 
 if TYPE_CHECKING:
@@ -34,21 +34,20 @@ def compare(
 
     for output in filter(None, (report, csv)):
         check_writable(output, [questioned, *references])
+    ticker = Ticker()
+
+    def progress(name: str, done: int, pages: int) -> None:
+        if pages > 1:
+            ticker(f"Pages of {name}", done, pages)
+
     comparison = workbench.compare(
-        questioned, references, workbench.load_model(model), miss_rate, _progress
+        questioned, references, workbench.load_model(model), miss_rate, progress
     )
     if report:
         write_file(report, comparison.as_pdf(laboratory, customer))
     if csv:
         write_file(csv, comparison.as_csv())
     print(json_text(comparison.as_dict()) if as_json else _summary(comparison.finding))
-
-
-def _progress(name: str, done: int, count: int) -> None:
-    if count > 1 and sys.stderr.isatty():
-        print(
-            f"{name}: page {done} of {count}", end="\r" if done < count else "\n", file=sys.stderr
-        )
 
 
 def _summary(finding: "Finding") -> str:

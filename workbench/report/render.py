@@ -12,7 +12,7 @@ from workbench.charts.distances import cumulative_chart, distributions_chart
 from workbench.charts.ranges import measurement_rows, ranges_chart, side_by_side
 from workbench.charts.scale import scale_chart
 from workbench.charts.specimen import Specimen, page_chart
-from workbench.charts.svg import number
+from workbench.charts.svg import WIDTH, number
 from workbench.charts.words import extremes, match_title, matched_word_chart
 from workbench.report.content import Listed, Pair, Report, Signed
 from workbench.report.typeset import TEMPLATES, typeset
@@ -81,13 +81,14 @@ def _exhibit(listed: Listed) -> dict[str, Any]:
         **listed.facts,
     }
     shown = range(min(len(pages), PICTURED_PAGES))
+    room = (WIDTH if len(pages) == 1 else WIDTH / 2), 370
     return {
         "label": specimen.label,
         "role": listed.role,
         "file": listed.file_name,
         "sha256": specimen.document.sha256,
         "facts": list(facts.items()),
-        "pictures": [page_chart(specimen, page) for page in shown],
+        "pictures": [page_chart(specimen, page, room) for page in shown],
         "unpictured": len(pages) - len(shown),
     }
 

@@ -9,7 +9,8 @@ def printed(tmp_path):
     template = tmp_path / "names.typ"
     template.write_text(
         '#import "/style.typ": *\n#show: sheet.with(title: data.name)\n'
-        '#heading(data.name)\n#facts((("Name", isolated(data.name)),))\n#listing(((Name: data.name),))'
+        '#heading(data.name)\n#facts((("Name", isolated(data.name)),))\n'
+        "#listing(((Name: data.name),))"
     )
     return lambda name, system_fonts=False: typeset(template, {"name": name}, system_fonts)
 

@@ -11,7 +11,8 @@
   body,
 )
 #let eyebrow(body) = text(size: 7.5pt, weight: "bold", fill: muted, tracking: 0.04em, upper(body))
-#let verdict(body) = text(size: 13pt, weight: "bold", body)
+#let verdict(term) = text(size: 13pt, weight: "bold", upper(term.first()) + term.slice(1))
+#let together(body) = block(breakable: false, above: 17pt, width: 100%, body)
 #let amber = rgb("#B45309")
 
 #let pair-name(pair) = [#pair.questioned against #if pair.writer == "" { pair.references } else [
@@ -37,6 +38,17 @@
   ]
 } else { signed([Examiner's opinion], pair.opinion) }
 
+#let opinions-of(pair) = {
+  opinion-of(pair)
+  for review in pair.reviews { signed([Reviewer's opinion], review) }
+  if pair.reviews.len() == 0 { aside[No second examiner has reviewed this comparison.] }
+}
+
+#let limitations-of(finding) = [
+  == Limitations of this comparison
+  #list(..finding.limitations, [The software examined images or pen data, not paper and ink.])
+]
+
 #let result-of(finding) = block(breakable: false, above: 14pt)[
   #eyebrow[Software's result] \
   #v(-3pt)
@@ -57,7 +69,7 @@
   ),
   footer: [Report #isolated(data.id)#if data.draft [ · #text(fill: amber)[*DRAFT*]]#if details.synthetic [ · Synthetic writing]],
 )
-#set heading(numbering: (..at) => if at.pos().len() == 1 { numbering("1 ", ..at) })
+#show heading.where(level: 1): set heading(numbering: "1 ")
 
 #grid(
   columns: (1fr, auto),
@@ -96,7 +108,7 @@ The findings are weighed under two competing propositions.
 #if single {
   let pair = data.pairs.first()
   [#pair-name(pair).]
-  opinion-of(pair)
+  opinions-of(pair)
   if pair.finding != none { result-of(pair.finding) }
 } else {
   listing(data.summary, columns: (auto, 1fr, auto, 1.3fr, 1.3fr, 1fr))
@@ -104,13 +116,15 @@ The findings are weighed under two competing propositions.
 
 #if data.draft and data.unsigned [This report is a draft because it lacks a named examiner's opinion.]
 The results apply only to the exhibits listed here, as they were received. They are to be read with
-the limitations under "Findings". The software's result says how well each proposition accounts for
-the findings. It is not the probability that anyone wrote anything.
+their limitations. The software's result says how well each proposition accounts for the findings.
+It is not the probability that anyone wrote anything.
+
+#if single and data.pairs.first().finding != none { limitations-of(data.pairs.first().finding) }
 
 = Exhibits
 
 #for exhibit in data.exhibits {
-  block(breakable: exhibit.pictures.len() > 2, below: 14pt, {
+  block(breakable: exhibit.pictures.len() > 2, above: 14pt, {
     heading(level: 2)[#exhibit.label · #exhibit.role]
     facts((
       ("File", isolated(exhibit.file)),
@@ -133,8 +147,8 @@ the paper and the device have as little effect as possible. It finds the lines a
 examiner may correct, and then weighs two kinds of evidence.
 
 *The same words.* Each word is cut into short curves, and two copies of a word are given a distance
-by lining their curves up. Distances _within_ one side show how much a writer varies. They are set
-against distances _between_ the questioned and the reference writing. The Kolmogorov–Smirnov (KS)
+by lining their curves up. Distances “within” one side show how much a writer varies. They are set
+against distances “between” the questioned and the reference writing. The Kolmogorov–Smirnov (KS)
 statistic is the widest gap between the two cumulative distributions, and the Kullback–Leibler (KL)
 divergence sums their difference over the whole range. Where too few whole words recur, letter-sized
 pieces are used. Each p-value comes from shuffling copies between the two sides. A p-value is no
@@ -142,7 +156,7 @@ weight of evidence: one person's two sittings differ too.
 
 *The style.* The shapes of the writing as a whole are compared, whatever the text says.
 
-Each score, and their combination, becomes a _likelihood ratio_ (LR) by calibration on pairs whose
+Each score, and their combination, becomes a “likelihood ratio” (LR) by calibration on pairs whose
 writers are known. The LR is how many times more likely the findings are under one writer than under
 different writers. It is given as a power of ten: log₁₀ LR +2 is a hundred times more likely, and −2
 a hundred times less. It is held within bounds that the validation data can support, and withheld
@@ -154,7 +168,7 @@ when the exhibits are unsuitable.
   #let finding = pair.finding
   #if finding == none [The software's comparison was not run on this pair.] else [
     #if not single { result-of(finding) }
-    #block(breakable: false)[
+    #together[
       #listing(finding.evidence, marked: 3)
       #if finding.abstained [
         The software gives no combined likelihood ratio here, which counts as log₁₀ LR 0.
@@ -169,18 +183,14 @@ when the exhibits are unsuitable.
         set this pair aside, which is not an elimination.]
     ]
 
-    == Limitations of this comparison
-    #list(
-      ..finding.limitations,
-      [The software examined images or pen recordings, not paper and ink.],
-    )
+    #if not single { limitations-of(finding) }
 
     #if finding.observations.len() > 0 [
       == The software's observations
       #list(..finding.observations)
     ]
 
-    #block(breakable: false)[
+    #together[
       == Distances within and between
       #if finding.tests == none [Too little writing recurs for the KS and KL tests to be run.] else [
         #grid(columns: (1fr, 1fr), gutter: 6pt, ..finding.tests.charts.map(chart))
@@ -188,7 +198,7 @@ when the exhibits are unsuitable.
           From #finding.tests.clusters recurring
           #if finding.tests.unit == "words" [words] else [kinds of letter-sized piece].
           Under one writer the two distributions lie close together. Under different writers the
-          _between_ distances tend to be the larger.
+          “between” distances tend to be the larger.
         ]
       ]
     ]
@@ -214,7 +224,7 @@ when the exhibits are unsuitable.
     }
   ]
 
-  #block(breakable: false)[
+  #together[
     == Measurements
     #listing(pair.measurements)
     #aside[
@@ -225,7 +235,7 @@ when the exhibits are unsuitable.
   ]
 
   #if finding != none {
-    block(breakable: false)[
+    together[
       == Measured error rates
       #if finding.error_rates == none [
         No error rates have been measured for this kind of comparison.
@@ -238,14 +248,17 @@ when the exhibits are unsuitable.
     ]
   }
 
-  == #if single [Review] else [Opinion and review]
-  #if not single { opinion-of(pair) }
-  #for review in pair.reviews { signed([Reviewer's opinion], review) }
-  #if pair.reviews.len() == 0 [No second examiner has reviewed this comparison.]
-  #for earlier in pair.earlier_opinions { signed([Earlier opinion, since revised], earlier) }
+  #if not single [
+    == Opinion and review
+    #opinions-of(pair)
+  ]
+  #if pair.earlier_opinions.len() > 0 [
+    == Earlier opinions
+    #for earlier in pair.earlier_opinions { signed([Since revised], earlier) }
+  ]
 ]
 
-#block(breakable: false)[
+#together[
   = The nine-point scale
 
   The terms are those of SWGDOC's standard terminology, which gives no numbers. The bands are this

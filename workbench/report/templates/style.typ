@@ -26,7 +26,7 @@
 #let sheet(title: "", header: none, footer: none, body) = {
   set document(title: title)
   set text(font: fonts, fallback: false, size: 9.5pt, fill: ink, lang: "en", ligatures: false)
-  set par(leading: 0.62em, spacing: 0.95em)
+  set par(leading: 0.62em, spacing: 1.15em)
   set list(indent: 2pt, spacing: 0.8em)
   set page(
     paper: "a4",
