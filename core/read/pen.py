@@ -53,9 +53,11 @@ def in_seconds(t: Floats) -> Floats:
     return t / 1000.0 ** np.clip(np.ceil(np.log10(np.median(steps) / 0.4) / 3), 0, 3)
 
 
-def plain_numbers(values: Sequence[str]) -> Floats:
-    """Numbers as programs write them."""
+def plain_numbers(values: Sequence[str] | str) -> Floats:
+    """Numbers as programs write them, in a list or separated by white space."""
     try:
+        if isinstance(values, str):
+            return np.fromstring(values.strip(), sep=" ")
         return np.array(values, dtype=float)
     except ValueError as error:
         raise InputError(f"a value is damaged ({str(error)[:80]}). Export it again.") from error

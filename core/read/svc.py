@@ -12,7 +12,7 @@ from core.read.pen import Samples, in_seconds, pen_page, plain_numbers
 def read_svc(text: str) -> list[PenPage]:
     limits.check_points(text.count("\n"))
     count, *lines = filter(str.strip, text.split("\n"))
-    rows = [plain_numbers(line.split(maxsplit=7)) for line in lines]
+    rows = [plain_numbers(line) for line in lines]
     # Recorders differ on whether the count includes its own line.
     if len(rows) < int(count) - 1 or {len(row) for row in rows} not in ({4}, {7}):
         raise InputError(

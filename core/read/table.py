@@ -64,6 +64,7 @@ def rows_below(text: str, skipped: int, separator: str, header: list[str]) -> It
     """Leaves out empty rows, `# comments` and repeats of the header."""
     limits.check_rows(text.count("\n"))
     limits.check_cells(text.count("\n") * len(header))
+    limits.check(max(map(len, io.StringIO(text))), limits.LINE_LENGTH, "characters on a line")
     text += "\n"  # so that a quote left open always ends its row in a line feed
     if separator == " ":
         text = text.replace("\t", " ")

@@ -63,7 +63,7 @@ def _points_per_mm(settings: dict[str, str], axis: str) -> float:
 
 def _trace(body: str, settings: dict[str, str]) -> Floats:
     names = settings["COORD"].split()
-    values = plain_numbers(body.split())
+    values = plain_numbers(body)
     if not {"X", "Y"} <= set(names) or len(values) % len(names):
         raise InputError("a stroke is cut short or does not match .COORD. Export it again.")
     column = dict(zip(names, values.reshape(-1, len(names)).T, strict=True))

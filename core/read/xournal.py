@@ -25,12 +25,12 @@ def read_xournal(root: Element) -> list[PenPage]:
 
 
 def _trace(stroke: Element) -> Floats:
-    values = plain_numbers((stroke.text or "").split())
+    values = plain_numbers(stroke.text or "")
     if len(values) % 2:
         raise InputError("a stroke is cut short. Save the notebook again.")
     trace = np.full((len(values) // 2, 4), np.nan)
     trace[:, :2] = values.reshape(-1, 2)
     # After the nominal width comes one for each segment, if the pen sensed pressure.
-    widths = plain_numbers(stroke.get("width", "").split())[1 : len(trace) + 1]
+    widths = plain_numbers(stroke.get("width", ""))[1 : len(trace) + 1]
     trace[: len(widths), 3] = widths
     return trace
