@@ -1,7 +1,7 @@
 """Choosing an exhibit, a page or a pair. A choice follows the examiner from screen to screen."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 import streamlit as st
 
@@ -9,6 +9,7 @@ from workbench.app.session import dead_end
 from workbench.cases.case import Case
 
 T = TypeVar("T")
+Caption = Literal["visible", "collapsed"]
 
 
 def remember(case: Case, name: str, value: object) -> None:
@@ -17,7 +18,13 @@ def remember(case: Case, name: str, value: object) -> None:
 
 
 def pick(
-    case: Case, name: str, label: str, options: Sequence[T], show: Callable[[T], str] = str
+    case: Case,
+    name: str,
+    label: str,
+    options: Sequence[T],
+    show: Callable[[T], str] = str,
+    caption: Caption = "visible",
+    width: int | Literal["stretch"] = "stretch",
 ) -> T:
     chosen = st.session_state.get(f"chosen/{case.id}/{name}")
     key = f"picker/{name}"
@@ -27,6 +34,8 @@ def pick(
         options,
         format_func=show,
         key=key,
+        label_visibility=caption,
+        width=width,
         on_change=lambda: remember(case, name, st.session_state[key]),
     )
     return st.session_state[key]
@@ -38,18 +47,29 @@ def exhibit_name(case: Case, label: str) -> str:
     return f"{label} · {whose} · {held.file_name}"
 
 
-def pick_exhibit(case: Case) -> str:
+def pick_exhibit(case: Case, caption: Caption = "visible") -> str:
     if not case.exhibits:
         dead_end("This case has no exhibits yet.", "exhibits", "Add exhibits")
     labels = list(case.exhibits)
-    return pick(case, "exhibit", "Exhibit", labels, lambda label: exhibit_name(case, label))
+    return pick(
+        case, "exhibit", "Exhibit", labels, lambda label: exhibit_name(case, label), caption
+    )
 
 
-def pick_page(case: Case, label: str, numbers: Sequence[int]) -> int:
+def pick_page(case: Case, label: str, numbers: Sequence[int], caption: Caption = "visible") -> int:
     """Shown only where the exhibit has several pages."""
     if case.exhibits[label].page_count == 1:
         return 0
-    return pick(case, f"page/{label}", "Page", numbers, lambda number: f"Page {number + 1}")
+    return pick(
+        case, f"page/{label}", "Page", numbers, lambda number: f"Page {number + 1}", caption, 130
+    )
+
+
+def paged(items: Sequence[T], size: int, key: str) -> Sequence[T]:
+    """One sheet of a long list, with a control to turn to the others."""
+    sheets = -(-len(items) // size)
+    first = (st.pagination(sheets, key=f"sheet/{key}/{sheets}") - 1) * size if sheets > 1 else 0
+    return items[first : first + size]
 
 
 def need_pair(case: Case) -> None:

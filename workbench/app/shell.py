@@ -65,9 +65,22 @@ def show_app() -> None:
             _show_case(case)
     with st.sidebar:
         _ask_name(case)
+        _watch_locks(blind)
     if notice := st.session_state.pop("notice", None):
         st.toast(plain(notice), icon=":material/check:")
     screen.run()
+
+
+@st.fragment(run_every=2)
+def _watch_locks(blind: bool) -> None:
+    """A tab that is left open must not go on showing what a lock now hides."""
+    file = session.case_file()
+    try:
+        changed = is_locked() or blind != bool(file and file.read().reviewer)
+    except InputError:
+        changed = True
+    if changed:
+        st.rerun()
 
 
 def _open_case() -> tuple[Case | None, InputError | None]:

@@ -6,12 +6,13 @@ from functools import lru_cache
 from pathlib import Path
 
 from core.analysis import analyse_page
+from core.evidence.compare import compare
+from core.model import Model
+
 from core.document import Document, PageAnalysis
 from core.errors import InputError
-from core.evidence.compare import compare
 from core.evidence.finding import Finding
 from core.exhibit import Exhibit
-from core.model import Model
 from core.read import read_exhibit
 from core.words.edits import WordEdit, chosen_pages, page_scale, page_setup, word_edits
 from core.words.replay import replay
@@ -27,7 +28,7 @@ from workbench.charts.specimen import Specimen
 Progress = Callable[[float, str], object]  # called with the share done, and what is being done
 
 
-def _quietly(share: float, doing: str) -> None:
+def quietly(share: float, doing: str) -> None:
     pass
 
 
@@ -61,7 +62,7 @@ class Bench:
     def page_numbers(self, label: str) -> list[int]:
         return chosen_pages(self.case.edits(label), self.case.exhibits[label].page_count)
 
-    def documents(self, labels: Sequence[str], progress: Progress = _quietly) -> list[Document]:
+    def documents(self, labels: Sequence[str], progress: Progress = quietly) -> list[Document]:
         """The exhibits' chosen pages, with the examiner's edits."""
         wanted = [(label, number) for label in labels for number in self.page_numbers(label)]
         pages: dict[str, list[PageAnalysis]] = {label: [] for label in labels}
@@ -71,12 +72,12 @@ class Bench:
         held = [self.case.exhibits[label] for label in labels]
         return [Document(each.kind, each.sha256, tuple(pages[each.label])) for each in held]
 
-    def specimens(self, labels: Sequence[str], progress: Progress = _quietly) -> list[Specimen]:
+    def specimens(self, labels: Sequence[str], progress: Progress = quietly) -> list[Specimen]:
         documents = zip(labels, self.documents(labels, progress), strict=True)
         return [Specimen(label, self.exhibit(label), document) for label, document in documents]
 
     def run(
-        self, questioned: str, writer: str, miss_rate: float = 0.01, progress: Progress = _quietly
+        self, questioned: str, writer: str, miss_rate: float = 0.01, progress: Progress = quietly
     ) -> Run:
         """Compare, and log the result before anyone can see it."""
         if questioned not in self.case.questioned or writer not in self.case.writers:
@@ -112,7 +113,7 @@ class Bench:
             return "The software or its model has changed since this comparison was run."
         return self.case.changed_since(run)
 
-    def run_specimens(self, run: Run, progress: Progress = _quietly) -> list[Specimen] | None:
+    def run_specimens(self, run: Run, progress: Progress = quietly) -> list[Specimen] | None:
         """The exhibits as that comparison saw them. None if another version made it."""
         if not self._can_repeat(run):
             return None

@@ -1,0 +1,218 @@
+"""Run the machine's comparison, and read its result."""
+
+import streamlit as st
+
+from core.evidence.finding import Finding
+from workbench.app import session
+from workbench.app.pickers import need_pair, paged, pick_pair
+from workbench.app.text import attempt, bullets, count, facts, moment, paragraph, plain, table
+from workbench.cases.log import Entry
+from workbench.cases.records import Run
+from workbench.charts.distances import cumulative_chart, distributions_chart
+from workbench.charts.scale import scale_chart
+from workbench.charts.words import matched_word_chart
+from workbench.results import evidence_rows, level_text, log_lr_text
+
+MISS_RATES = (0.001, 0.005, 0.01, 0.02, 0.05, 0.1)
+USUAL_MISS_RATE = 0.01
+WORDS_SHOWN = 5
+
+bench = session.current_bench()
+case = bench.case
+
+
+def run_pairs(pairs: list[tuple[str, str]]) -> None:
+    miss_rate = st.session_state.get("miss_rate", USUAL_MISS_RATE)
+    with attempt(), st.spinner("Comparing"), session.progress() as report:
+        for questioned, writer in pairs:
+            bench.run(questioned, writer, miss_rate, report)
+        session.done(f"{count(len(pairs), 'comparison')} run and logged")
+
+
+def is_current(questioned: str, writer: str) -> bool:
+    runs = case.runs(questioned, writer)
+    return bool(runs) and not bench.stale(runs[-1].record)
+
+
+def matrix_cell(questioned: str, writer: str) -> str:
+    runs = case.runs(questioned, writer)
+    if not runs:
+        return "not run"
+    run = runs[-1].record
+    stale = " · stale" if bench.stale(run) else ""
+    return f"{level_text(run.level)}\nlog₁₀ LR {log_lr_text(run.log10_lr)}{stale}"
+
+
+def show_matrix() -> None:
+    headings = {
+        writer: f"{writer} ({', '.join(labels)})" for writer, labels in case.writers.items()
+    }
+    rows = [
+        {"Questioned": label} | {text: matrix_cell(label, w) for w, text in headings.items()}
+        for label in case.questioned
+    ]
+    waiting = [(q, w) for q in case.questioned for w in case.writers if not is_current(q, w)]
+    with st.container(border=True, key="matrix"):
+        table(rows)
+        if len(waiting) > 1 and st.button(f"Run the {len(waiting)} waiting comparisons"):
+            run_pairs(waiting)
+        st.caption(
+            "Each result weighs one writer against writers at large, not against the others "
+            "here. The more pairs are tried, the likelier it is that one agrees by chance."
+        )
+
+
+def show_invitation(questioned: str, writer: str) -> None:
+    with st.container(border=True, horizontal_alignment="center", key="empty"):
+        references = ", ".join(case.writers[writer])
+        st.markdown(
+            f"**{questioned}** has not been compared with **{plain(writer)}** ({references}).",
+            text_alignment="center",
+        )
+        st.caption(
+            "Every run is logged, whatever its result. To keep your own judgement independent, "
+            "record your observations and an opinion first.",
+            text_alignment="center",
+        )
+        with st.container(horizontal=True, horizontal_alignment="center"):
+            running = st.button("Run the comparison", type="primary", icon=":material/play_arrow:")
+            session.next_step("opinion", "Record an opinion first", primary=False)
+        if running:
+            run_pairs([(questioned, writer)])
+
+
+def show_verdict(finding: Finding) -> None:
+    with st.container(border=True, key="verdict"):
+        with st.container(gap="xxsmall"):
+            paragraph(finding.term.capitalize(), "verdict")
+            paragraph(finding.sentence, "lead")
+        st.image(scale_chart(finding.level, finding.bounds), width=900)
+        st.caption("This is the machine's suggestion. The opinion is the examiner's.")
+
+
+def show_distances(finding: Finding) -> None:
+    st.header("Within and between")
+    tests = finding.tests
+    if tests is None:
+        st.caption("Too little recurs on both sides for the KS and KL tests.")
+        return
+    basis = (
+        f"The tests use {count(tests.clusters, 'cluster')} of whole words."
+        if tests.unit == "words"
+        else f"Whole words recur too rarely, so the tests use {tests.clusters} kinds of "
+        "recurring letter-sized pieces."
+    )
+    st.caption(f"{basis} If one person wrote both, the two curves should lie close together.")
+    left, right = st.columns(2)
+    left.image(distributions_chart(tests), width="stretch")
+    right.image(cumulative_chart(tests), width="stretch")
+
+
+def show_words(run: Run, finding: Finding) -> None:
+    st.header("Matched words")
+    if not finding.matches:
+        st.caption("No whole word was found on both sides.")
+        return
+    with session.progress() as report:
+        specimens = bench.run_specimens(run, report)
+    if specimens is None:
+        st.caption("Run the comparison again to see its words with this version.")
+        return
+    st.caption(f"{count(len(finding.matches), 'word')} on both sides, from most to least alike.")
+    gallery = st.container()
+    for place, match in paged(list(enumerate(finding.matches, 1)), WORDS_SHOWN, "matches"):
+        with gallery.container(border=True, gap="xsmall"):
+            name = f"“{match.label}”" if match.label else f"Word {place}"
+            paragraph(f"{name} · distance {match.distance:.2f}", "strong")
+            st.image(matched_word_chart(match, specimens), width=900)
+
+
+def show_provenance(runs: list[Entry[Run]], finding: Finding) -> None:
+    if rates := finding.error_rates:
+        with st.expander("Measured error rates for this kind of comparison"):
+            facts(
+                {
+                    "Comparison": rates.comparison,
+                    "Data": rates.data,
+                    "Tested on": f"{rates.writers:,} writers; {rates.same_pairs:,} same-writer "
+                    f"and {rates.different_pairs:,} different-writer pairs",
+                    "Equal error rate": f"{rates.eer:.1%}",
+                    "Cllr": f"{rates.cllr:.2f}",
+                    "Misleading results": f"{rates.misleading_same:.1%} of same-writer pairs, "
+                    f"{rates.misleading_different:.1%} of different-writer pairs",
+                }
+            )
+    with st.expander(f"{count(len(runs), 'run')} of this comparison"):
+        table(
+            [
+                {
+                    "Entry": entry.number,
+                    "When": moment(entry.at),
+                    "By": entry.by,
+                    "References": ", ".join(entry.record.references),
+                    "Result": level_text(entry.record.level),
+                    "log₁₀ LR": log_lr_text(entry.record.log10_lr),
+                    "Model": entry.record.model_version,
+                }
+                for entry in reversed(runs)
+            ]
+        )
+
+
+def show_result(runs: list[Entry[Run]]) -> None:
+    run = runs[-1].record
+    finding = bench.finding(run)
+    if stale := bench.stale(run):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.warning(f"**This result is stale.** {stale}", icon=":material/update:")
+            again = st.button("Run again", type="primary", icon=":material/play_arrow:")
+        if again:
+            run_pairs([(run.questioned, run.writer)])
+    show_verdict(finding)
+    with st.container(key="evidence"):
+        table(evidence_rows(finding), "total")
+    fate = "referred to an examiner" if finding.decision == "refer" else "set aside"
+    st.caption(
+        f"A screening that may miss {100 * run.miss_rate:g}% of same-writer pairs would have this "
+        f"pair {fate}." + " That is not an elimination." * (finding.decision == "set_aside")
+    )
+    if finding.observations:
+        st.subheader("For the examiner to weigh")
+        bullets(finding.observations)
+    if finding.limitations:
+        st.subheader("Limitations")
+        bullets(finding.limitations)
+    show_distances(finding)
+    show_words(run, finding)
+    show_provenance(runs, finding)
+
+
+header = st.container(horizontal=True, vertical_alignment="center")
+header.title("Comparison")
+need_pair(case)
+if len(case.questioned) * len(case.writers) > 1:
+    show_matrix()
+pair = pick_pair(case)
+pair_runs = case.runs(*pair)
+with header:
+    with st.popover("Screening", icon=":material/tune:"):
+        rate = st.select_slider(
+            "Share of same-writer pairs that screening may miss",
+            MISS_RATES,
+            USUAL_MISS_RATE,
+            format_func=lambda share: f"{100 * share:g}%",
+            key="miss_rate",
+        )
+        st.caption("It decides between “refer” and “set aside”, and changes no likelihood ratio.")
+        if (
+            pair_runs
+            and rate != pair_runs[-1].record.miss_rate
+            and st.button("Run with this share")
+        ):
+            run_pairs([pair])
+    if pair_runs:
+        session.next_step("opinion", "Record your opinion")
+if pair_runs:
+    show_result(pair_runs)
+else:
+    show_invitation(*pair)

@@ -1,0 +1,62 @@
+"""Form fields for a case's request and an exhibit's facts."""
+
+from collections.abc import Mapping
+from datetime import date
+
+import streamlit as st
+
+from workbench.cases.records import Details, Facts
+from workbench.cases.wording import FIELD_NAMES
+
+
+def request_fields(details: Details) -> dict[str, str]:
+    typed = {"title": _line(details, "title", "What the case is about")}
+    left, right = st.columns(2)
+    with left:
+        typed["reference"] = _line(details, "reference")
+        typed["customer"] = _line(details, "customer")
+    with right:
+        typed["laboratory"] = _line(details, "laboratory")
+        typed["received"] = _date(details, "received")
+    typed["request"] = _lines(details, "request", "The question that was asked")
+    return typed | {name: _line(details, name) for name in ("same_writer", "different_writer")}
+
+
+def fact_fields(facts: Facts, reference: bool) -> dict[str, str]:
+    typed = {}
+    if reference:
+        typed["writer"] = " ".join(_line(facts, "writer").split())
+        typed["obtained"] = _either(facts, "obtained", ("requested", "collected"))
+    return typed | {
+        "form": _either(facts, "form", ("original", "copy")),
+        "dated": _date(facts, "dated"),
+        "source": _line(facts, "source"),
+        "suitability": _lines(facts, "suitability", "Amount, image quality, like with like"),
+    }
+
+
+def changed(shown: Details | Facts, typed: Mapping[str, str]) -> dict[str, str]:
+    """What differs from the values that the form opened with, whatever was saved meanwhile."""
+    return {name: text for name, text in typed.items() if text != getattr(shown, name)}
+
+
+def _line(value: Details | Facts, name: str, hint: str | None = None) -> str:
+    return st.text_input(FIELD_NAMES[name], getattr(value, name), placeholder=hint).strip()
+
+
+def _lines(value: Details | Facts, name: str, hint: str) -> str:
+    return st.text_area(FIELD_NAMES[name], getattr(value, name), 68, placeholder=hint).strip()
+
+
+def _date(value: Details | Facts, name: str) -> str:
+    shown = getattr(value, name) or None
+    day = st.date_input(FIELD_NAMES[name], shown, date(1500, 1, 1), format="YYYY-MM-DD")
+    return day.isoformat() if day else ""
+
+
+def _either(value: Facts, name: str, options: tuple[str, str]) -> str:
+    shown = getattr(value, name) or None
+    chosen = st.segmented_control(
+        FIELD_NAMES[name], options, default=shown, format_func=str.capitalize
+    )
+    return chosen or ""
