@@ -15,6 +15,9 @@ _HOMES = {
     "Comparison": "workbench.comparison",
     "compare": "workbench.comparison",
     "inspect": "workbench.inspection",
+    "enrol": "workbench.verification.enrolments",
+    "challenge": "workbench.verification.challenges",
+    "verify": "workbench.verification.challenges",
 }
 __all__ = list(_HOMES)
 

@@ -9,7 +9,7 @@ import typer
 
 from core.errors import InputError
 from workbench import __version__
-from workbench.cli import compare, inspect
+from workbench.cli import compare, inspect, verification
 from workbench.cli.options import ModelOption
 
 app = typer.Typer(
@@ -46,6 +46,11 @@ def open_app(
 
 app.command()(inspect.inspect)
 app.command()(compare.compare)
+app.command()(verification.enrol)
+app.command()(verification.challenge)
+app.command()(verification.verify)
+app.command()(verification.adapt)
+app.command()(verification.unenrol)
 
 
 def main() -> None:

@@ -1,0 +1,117 @@
+"""Collect: a writer copies prompts on the pen pad while the app is locked to this screen."""
+
+from contextlib import suppress
+
+import streamlit as st
+
+from core.errors import InputError
+from core.words.edits import page_transcript
+from workbench import collect
+from workbench.app import session
+from workbench.app.pad import pen_pad
+from workbench.app.text import attempt, count, plain
+from workbench.prompts import MOST_ROUNDS, prompt_lines, prompt_sheet, rounds_needed
+
+
+def show_prompt(sitting: collect.Sitting) -> None:
+    number, total = collect.takes_done(), len(sitting.prompts)
+    if number >= total:
+        st.success("That was the last line. Thank you. Please hand the device to the examiner.")
+        return
+    st.progress(number / total, f"Line {number + 1} of {total}. Copy it in your usual handwriting.")
+    if take := pen_pad(f"collect-{number}", "Next", sitting.prompts[number]):
+        collect.keep_take(number, take)
+        st.rerun()
+
+
+def ask_pin() -> None:
+    with st.popover("Examiner", icon=":material/lock:"), st.form("pin", True, border=False):
+        pin = st.text_input("PIN", type="password", autocomplete="off")
+        if st.form_submit_button("End the sitting"):
+            with attempt():
+                collect.unlock(pin)
+                with suppress(InputError):  # the unlocked screen offers it again, and says why
+                    save()
+                st.rerun()
+
+
+def save() -> None:
+    if sitting := collect.current_sitting():
+        labels = collect.save()
+        session.choose_case(sitting.case_id)
+        st.session_state.collected = labels
+
+
+def offer_unsaved(sitting: collect.Sitting) -> None:
+    lines = count(collect.takes_done(), "line")
+    st.warning(f"A sitting of {lines} by {plain(sitting.writer)} is not yet in its case.")
+    with st.container(horizontal=True):
+        saving = st.button("Save it to its case", type="primary")
+        with st.popover("Discard it"):
+            if st.button("Delete this writing for good"):
+                collect.discard()
+                st.rerun()
+    if saving:
+        save()
+        st.rerun()
+
+
+def set_up() -> None:
+    bench = session.current_bench()
+    case = bench.case
+    if labels := st.session_state.get("collected"):
+        st.success(f"The writing is in the case as {', '.join(labels)}.")
+        session.next_step("comparison", "Compare")
+    transcripts = [
+        page_transcript(case.edits(label), number)
+        for label in case.questioned
+        for number in bench.page_numbers(label)
+    ]
+    left, right = st.columns([3, 2], gap="large")
+    text = left.text_area(
+        "Text to dictate",
+        "\n".join(filter(None, transcripts)),
+        height=240,
+        placeholder="Type what the questioned writing says.",
+    )
+    rounds = left.number_input(
+        "Rounds",
+        1,
+        MOST_ROUNDS,
+        rounds_needed(text) if text.strip() else 3,
+        help="How often the text is written. The suggestion gives the word tests enough repeats.",
+        width=160,
+    )
+    if text.strip():
+        with left, attempt():
+            st.caption(f"{count(len(prompt_lines(text)) * rounds, 'line')} to write in all.")
+            sheet = st.cache_data(prompt_sheet, max_entries=4, show_spinner=False)(text, rounds)
+            st.download_button(
+                "Sheet for paper", sheet, "writing-sheet.pdf", icon=":material/print:"
+            )
+    with right.form("sitting"):
+        writer = st.text_input("Writer")
+        pin = st.text_input("PIN", type="password", autocomplete="off")
+        again = st.text_input("PIN again", type="password", autocomplete="off")
+        st.caption("Until this PIN is entered, every tab of the app shows only the pen pad.")
+        if st.form_submit_button("Lock and start", type="primary", icon=":material/lock:"):
+            with attempt():
+                if pin != again:
+                    raise InputError("The two PINs differ. Type them again.")
+                collect.start(bench.file, writer, text, rounds, pin)
+                st.session_state.pop("collected", None)
+                st.rerun()
+
+
+if collect.is_locked():
+    with attempt():
+        if under_way := collect.current_sitting():
+            show_prompt(under_way)
+    ask_pin()
+else:
+    st.title("Collect")
+    st.caption("Have a writer copy the questioned text with a pen on this machine, or on paper.")
+    if unsaved := collect.current_sitting():
+        offer_unsaved(unsaved)
+    else:
+        set_up()

@@ -1,0 +1,37 @@
+"""The pen pad, and the watch that closes a tab when the app is locked for a sitting."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import streamlit as st
+
+from workbench.collect import is_locked
+from workbench.pen_input import PAD_HEIGHT, PAD_WIDTH, PadTake
+
+ASSETS = Path(__file__).with_name("assets")
+
+_pad = st.components.v2.component(
+    "pen_pad",
+    html="""<p class="prompt" dir="auto"></p>
+    <div class="buttons">
+        <button disabled>Undo</button><button disabled>Clear</button><button disabled></button>
+    </div>
+    <svg role="img" aria-label="Pen pad"></svg>""",
+    css=(ASSETS / "pad.css").read_text("utf-8"),
+    js=(ASSETS / "pad.js").read_text("utf-8"),
+)
+
+
+def pen_pad(key: str, finish: str, prompt: str = "", boxes: Sequence[str] = ()) -> PadTake | None:
+    """The take, on the run after the `finish` button is pressed. A new key gives a clean pad."""
+    data = {"width": PAD_WIDTH, "height": PAD_HEIGHT, "finish": finish}
+    data |= {"prompt": prompt, "boxes": list(boxes)}
+    sent = _pad(key=key, data=data, on_take_change=lambda: None).take
+    return None if sent is None else PadTake.checked(sent)
+
+
+@st.fragment(run_every=2)
+def watch_lock(was_locked: bool) -> None:
+    """A tab that nobody touches would otherwise go on showing the case to the writer."""
+    if is_locked() != was_locked:
+        st.rerun()

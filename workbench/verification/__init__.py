@@ -1,0 +1,1 @@
+"""Low-security verification of an enrolled writer from a generated challenge."""
