@@ -66,3 +66,23 @@ def pdf_text():
         return " ".join(" ".join(pages).replace("\ufffe", "-").split())
 
     return text
+
+
+@pytest.fixture(scope="session")
+def sample():
+    """A synthetic sample case's files, by the start of its folder's name: questioned first."""
+
+    def files(name):
+        (folder,) = (ROOT / "sample_cases").glob(f"{name}*")
+        return [folder / "questioned.png", *sorted(folder.glob("reference-*"))]
+
+    return files
+
+
+@pytest.fixture(scope="session")
+def comparison(sample):
+    """The same-writer sample, compared once for all tests."""
+    import workbench
+
+    questioned, *references = sample("1-same")
+    return workbench.compare(questioned, references)

@@ -63,6 +63,16 @@ def check_writable(path: Path, inputs: Iterable[Path] = ()) -> None:
         raise InputError(f"{path}: this is one of the input files. Choose another name.")
 
 
+def check_outputs(outputs: Iterable[Path | None], inputs: Sequence[Path]) -> None:
+    """`check_writable` for each output that was asked for, and no two may be one file."""
+    taken: set[Path] = set()
+    for path in filter(None, outputs):
+        check_writable(path, inputs)
+        if path.resolve() in taken:
+            raise InputError(f"{path}: two outputs name the same file. Choose two names.")
+        taken.add(path.resolve())
+
+
 def write_file(path: Path, data: bytes | Iterable[bytes]) -> None:
     """Replace `path` in one step, so that a failure leaves any earlier file as it was."""
     partial = path.with_name(f".{os.urandom(8).hex()}.part")

@@ -8,7 +8,7 @@ import typer
 
 from workbench.cli.options import JsonOption, ModelOption
 from workbench.cli.progress import Ticker
-from workbench.output import check_writable, json_text, write_file
+from workbench.output import check_outputs, json_text, write_file
 
 if TYPE_CHECKING:
     from core.evidence.finding import Finding
@@ -32,8 +32,7 @@ def compare(
     """Compare questioned writing with one writer's references."""
     import workbench
 
-    for output in filter(None, (report, csv)):
-        check_writable(output, [questioned, *references])
+    check_outputs([report, csv], [questioned, *references])
     ticker = Ticker()
 
     def progress(name: str, done: int, pages: int) -> None:
