@@ -10,7 +10,7 @@ from workbench.cases.log import Entry
 from workbench.cases.records import Run
 from workbench.charts.distances import cumulative_chart, distributions_chart
 from workbench.charts.scale import scale_chart
-from workbench.charts.words import matched_word_chart
+from workbench.charts.words import match_title, matched_word_chart
 from workbench.results import evidence_rows, level_text, log_lr_text
 
 MISS_RATES = (0.001, 0.005, 0.01, 0.02, 0.05, 0.1)
@@ -82,12 +82,12 @@ def show_invitation(questioned: str, writer: str) -> None:
 
 
 def show_verdict(finding: Finding) -> None:
-    with st.container(border=True, key="verdict"):
+    with st.container(border=True, key="verdict", horizontal_alignment="center"):
         with st.container(gap="xxsmall"):
+            paragraph("The machine's suggestion", "muted")
             paragraph(finding.term.capitalize(), "verdict")
             paragraph(finding.sentence, "lead")
         st.image(scale_chart(finding.level, finding.bounds), width=900)
-        st.caption("This is the machine's suggestion. The opinion is the examiner's.")
 
 
 def show_distances(finding: Finding) -> None:
@@ -120,11 +120,10 @@ def show_words(run: Run, finding: Finding) -> None:
         return
     st.caption(f"{count(len(finding.matches), 'word')} on both sides, from most to least alike.")
     gallery = st.container()
-    for place, match in paged(list(enumerate(finding.matches, 1)), WORDS_SHOWN, "matches"):
+    for rank in paged(range(len(finding.matches)), WORDS_SHOWN, "matches"):
         with gallery.container(border=True, gap="xsmall"):
-            name = f"“{match.label}”" if match.label else f"Word {place}"
-            paragraph(f"{name} · distance {match.distance:.2f}", "strong")
-            st.image(matched_word_chart(match, specimens), width=900)
+            paragraph(match_title(finding.matches, rank), "strong")
+            st.image(matched_word_chart(finding.matches[rank], specimens), width=900)
 
 
 def show_provenance(runs: list[Entry[Run]], finding: Finding) -> None:

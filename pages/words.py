@@ -72,7 +72,7 @@ def show_strip(members: tuple[WordAt, ...], width: int, most: int = 8) -> None:
 
 
 def cluster_title(cluster: Cluster) -> str:
-    return f"{cluster.name} · {count(len(cluster.members), 'word')}"
+    return f"{cluster.name} · {count(len(cluster.members), 'occurrence')}"
 
 
 def page_summary() -> None:
@@ -110,7 +110,7 @@ def selection_panel(selected: list[WordAt]) -> None:
         paragraph(cluster_title(cluster), "strong")
         show_strip(cluster.members, 290, 6)
     with st.form(f"name/{boxes}", border=False):
-        name = label_of(st.text_input("What it says", cluster and cluster.label or "") or "")
+        name = label_of(st.text_input("What it says", (cluster and cluster.label) or ""))
         with st.container(horizontal=True, gap="xsmall"):
             one = st.form_submit_button("Name the word" + "s" * (len(words) > 1), width="stretch")
             whole = st.form_submit_button("Name the cluster", disabled=not cluster, width="stretch")

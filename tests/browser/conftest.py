@@ -13,7 +13,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 LAPTOP = {"width": 1366, "height": 768}
-PATIENCE_S = 120  # generous, as the machine may be busy; nothing waits this long when all is well
+PATIENCE_S = 60  # generous, as the machine may be busy; nothing waits this long when all is well
 
 
 class App:
@@ -60,6 +60,11 @@ class Tab:
         self.page, self.app = page, app
         self.requests = []  # every address asked for, and every one that the page's policy blocked
         page.on("request", lambda request: self.requests.append(request.url))
+        self._loading = set()
+        page.on("request", lambda request: self._loading.add(request))
+        page.on("requestfinished", lambda request: self._loading.discard(request))
+        page.on("requestfailed", lambda request: self._loading.discard(request))
+        page.on("framenavigated", lambda frame: self._loading.clear())
         page.on("websocket", lambda connection: self.requests.append(connection.url))
         page.expose_function("noteBlocked", lambda address: self.requests.append(address))
         page.add_init_script(
@@ -97,11 +102,17 @@ class Tab:
         self.settle()
 
     def settle(self):
-        """Wait until no script has been running for a third of a second."""
+        """Wait until no script has run for a third of a second, and the page has its parts."""
+        self._rest()
+        while any("/static/" in each.url or "upload" in each.url for each in self._loading):
+            self._rest()
+
+    def _rest(self):
         self.page.wait_for_function(
             """state => {
                 const app = document.querySelector('[data-testid=stApp]');
-                const busy = app?.dataset.testScriptState !== 'notRunning';
+                const busy = app?.dataset.testScriptState !== 'notRunning'
+                    || document.querySelector('[data-testid=stSkeleton]');
                 state.since = busy ? undefined : state.since ?? performance.now();
                 return performance.now() - state.since > 330;
             }""",
@@ -117,7 +128,7 @@ class Tab:
 @pytest.fixture(scope="session")
 def chromium():
     playwright = pytest.importorskip("playwright.sync_api")
-    playwright.expect.set_options(timeout=PATIENCE_S * 250)
+    playwright.expect.set_options(timeout=PATIENCE_S * 500)
     names = ("chromium", "chromium-browser", "google-chrome")
     installed = next(filter(None, map(shutil.which, names)), None)
     with playwright.sync_playwright() as driver:

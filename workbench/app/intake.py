@@ -6,6 +6,7 @@ import streamlit as st
 
 from core.errors import InputError
 from core.read.columns import ROLES, UnknownColumns
+from core.read.limits import FILE_BYTES
 from workbench.app import session
 from workbench.app.pickers import remember
 from workbench.app.text import paragraph, plain, show_failure
@@ -30,26 +31,34 @@ def intake_form(bench: Bench) -> None:
         st.subheader("Questioned writing")
         st.caption(_held("The writing in dispute.", case.questioned))
         questioned = st.file_uploader(
-            "Questioned files", accept_multiple_files=True, key=f"questioned/{batch}"
+            "Questioned files",
+            accept_multiple_files=True,
+            max_upload_size=FILE_BYTES // 10**6,
+            key=f"questioned/{batch}",
         )
     with right:
         st.subheader("Reference writing")
         known = [label for labels in case.writers.values() for label in labels]
         st.caption(_held("Writing by a known person, best with the same words.", known))
         references = st.file_uploader(
-            "Reference files", accept_multiple_files=True, key=f"references/{batch}"
+            "Reference files",
+            accept_multiple_files=True,
+            max_upload_size=FILE_BYTES // 10**6,
+            key=f"references/{batch}",
         )
         writer = st.selectbox(
-            "Whose writing",
+            "Whose writing (choose, or type a name)",
             list(case.writers) or ["Writer A"],
+            index=None if case.writers else 0,  # never pool two people's writing by default
             accept_new_options=True,
-            help="Choose a writer, or type a new name.",
+            placeholder="Choose a writer, or type a new name",
         )
     uploads = [Upload(file.name, file.getvalue(), "questioned", Facts()) for file in questioned]
     facts = Facts(writer=writer or "")
     uploads += [Upload(file.name, file.getvalue(), "reference", facts) for file in references]
     with st.container(horizontal=True, vertical_alignment="center"):
-        adding = st.button("Add to the case", type="primary", disabled=not uploads)
+        ready = bool(uploads and (writer or not references))
+        adding = st.button("Add to the case", type="primary", disabled=not ready)
         st.caption(
             "Scans: PNG, JPEG, TIFF, PDF, HEIC, WebP, BMP. Pen data: InkML, CSV and others. "
             "Each file is kept untouched, with its SHA-256."

@@ -10,7 +10,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from core.errors import InputError
-from workbench.app import session
+from workbench.app import locks, session
 from workbench.app.guard import LOOPBACK_NAMES, OwnPagesOnly
 from workbench.app.text import show_failure
 from workbench.cases.archive import MAX_UNPACKED_BYTES
@@ -69,7 +69,12 @@ def launch(port: int | None = None, browser: bool = True, model: Path | None = N
     session.use_model(model)
     install_samples()
     threading.Thread(target=_announce, args=(port, browser), daemon=True).start()
-    app = st.App(ENTRY_SCRIPT, middleware=[Middleware(OwnPagesOnly)], on_script_error=show_failure)
+    app = st.App(
+        ENTRY_SCRIPT,
+        routes=[locks.ROUTE],
+        middleware=[Middleware(OwnPagesOnly)],
+        on_script_error=show_failure,
+    )
     app.run(config={**SETTINGS, **THEME, "server.port": port})
 
 

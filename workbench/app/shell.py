@@ -6,6 +6,7 @@ import streamlit as st
 
 from core.errors import InputError
 from workbench.app import session
+from workbench.app.locks import watch_locks
 from workbench.app.text import paragraph, plain, show_failure
 from workbench.cases.case import Case
 from workbench.collect import is_locked
@@ -42,7 +43,9 @@ def show_app() -> None:
     st.html(ASSETS / "style.css")
     if is_locked():
         collect = st.Page(session.screen_path("collect"), title="Collect", default=True)
-        st.navigation([collect], position="hidden").run()
+        screen = st.navigation([collect], position="hidden")
+        watch_locks(locked=True)
+        screen.run()
         return
     case, failure = _open_case()
     blind = case is not None and case.reviewer is not None
@@ -65,22 +68,10 @@ def show_app() -> None:
             _show_case(case)
     with st.sidebar:
         _ask_name(case)
-        _watch_locks(blind)
+        watch_locks(case.id if case else "", blind=blind)
     if notice := st.session_state.pop("notice", None):
         st.toast(plain(notice), icon=":material/check:")
     screen.run()
-
-
-@st.fragment(run_every=2)
-def _watch_locks(blind: bool) -> None:
-    """A tab that is left open must not go on showing what a lock now hides."""
-    file = session.case_file()
-    try:
-        changed = is_locked() or blind != bool(file and file.read().reviewer)
-    except InputError:
-        changed = True
-    if changed:
-        st.rerun()
 
 
 def _open_case() -> tuple[Case | None, InputError | None]:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import IO
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from core.errors import InputError
 from workbench.cases.case import Case
@@ -24,6 +24,8 @@ MAX_FILE_BYTES = 900 * 2**20  # SQLite holds no larger value
 MAX_TEXT_BYTES = 64 * 2**20  # some 150,000 log entries
 MANIFEST, LOG = "manifest.json", "log.jsonl"
 MEMBER = re.compile(r"manifest\.json|log\.jsonl|files/|files/[0-9a-f]{64}")
+# RuntimeError is a password, and ValueError a bad manifest or offset.
+_UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, ValueError)
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ def export_case(file: CaseFile) -> bytes:
         archive.writestr(LOG, log, zipfile.ZIP_DEFLATED)
         for sha256 in _attachments(case):
             archive.writestr(f"files/{sha256}", file.attachment(sha256))
-        _check_members(archive, case.details.title)  # never hand out what cannot come back
+        _check_sizes(archive, case.details.title)  # never hand out what cannot come back
     return packed.getvalue()
 
 
@@ -59,9 +61,10 @@ def import_case(source: IO[bytes], name: str) -> tuple[CaseFile, str]:
     """
     try:
         with zipfile.ZipFile(source) as archive:
-            _check_members(archive, name)
+            _check_sizes(archive, name)
             text = _member(archive, MANIFEST)
             refuse_newer(TypeAdapter(_Version).validate_json(text).format, name)
+            _check_paths(archive, name)
             manifest = TypeAdapter(_Manifest).validate_json(text)
             lines = _member(archive, LOG).splitlines()
             case = Case(
@@ -69,12 +72,21 @@ def import_case(source: IO[bytes], name: str) -> tuple[CaseFile, str]:
             )
             if len(lines) != manifest.log_length or not re.fullmatch(CASE_ID, case.id):
                 raise DamagedCase(name, "its manifest does not match its log")
+            _check_sense(case, name)
             return _shelve(case, lines, _files(archive, case, name))
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValidationError) as error:
+    except _UNREADABLE as error:
         raise InputError(
             f"{name}: this is not a whole case archive. Export the case again, and copy the file "
             "without unpacking it."
         ) from error
+
+
+def _check_sense(case: Case, name: str) -> None:
+    """Sound hashes do not show that the workbench wrote the log."""
+    try:
+        _ = case.details, case.exhibits
+    except (KeyError, TypeError) as error:
+        raise DamagedCase(name, "its log changes things that it never added") from error
 
 
 def _shelve(case: Case, lines: list[bytes], files: Iterator[bytes]) -> tuple[CaseFile, str]:
@@ -112,22 +124,27 @@ def _files(archive: zipfile.ZipFile, case: Case, name: str) -> Iterator[bytes]:
 
 def _member(archive: zipfile.ZipFile, path: str) -> bytes:
     # Asking for the declared size bounds the memory, however much the data would unpack to.
-    with archive.open(path) as member:
-        return member.read(archive.getinfo(path).file_size)
+    info = archive.getinfo(path)
+    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise zipfile.BadZipFile("other methods unpack without bound")
+    with archive.open(info) as member:
+        return member.read(info.file_size)
 
 
-def _check_members(archive: zipfile.ZipFile, name: str) -> None:
-    members = archive.infolist()
-    for member in members:
-        plain = member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-        locked = member.flag_bits & 0x61
-        if not MEMBER.fullmatch(member.filename) or locked or not plain:
+def _check_paths(archive: zipfile.ZipFile, name: str) -> None:
+    for member in archive.infolist():
+        if not MEMBER.fullmatch(member.filename):
             raise InputError(
                 f"{name}: it holds “{member.filename[:80]}”, which is no part of a case archive "
                 "as the workbench writes it. Export the case again."
             )
+
+
+def _check_sizes(archive: zipfile.ZipFile, name: str) -> None:
+    members = archive.infolist()
     if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES or any(
-        member.file_size > (MAX_FILE_BYTES if "/" in member.filename else MAX_TEXT_BYTES)
+        member.file_size
+        > (MAX_TEXT_BYTES if member.filename in (MANIFEST, LOG) else MAX_FILE_BYTES)
         for member in members
     ):
         raise InputError(

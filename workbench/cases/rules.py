@@ -19,6 +19,7 @@ from workbench.cases.records import (
     Observation,
     Opinion,
     Record,
+    ReportIssued,
     ReviewStarted,
     Undone,
     Withdrawn,
@@ -64,6 +65,11 @@ def check_record(case: Case, record: Record) -> None:
             _need(
                 record.review == (case.reviewer is not None),
                 "A blind review has started or ended in another tab. The opinion was not recorded.",
+            )
+        case ReportIssued():
+            _need(
+                all(e.record.report_id != record.report_id for e in case.entries(ReportIssued)),
+                "Another tab has just issued a report with this id. Issue it again.",
             )
         case ReviewStarted():
             _need(case.reviewer is None, "A blind review is under way already.")

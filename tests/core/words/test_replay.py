@@ -1,0 +1,81 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from core.analysis import analyse_page
+from core.model import load_model
+
+from core.ink.synthesis import write_text
+from core.words.edits import Exclude, Label, Merge, Redraw, Split, Transcript
+from core.words.replay import edited_words, replay
+
+TEXT = "Please bring the signed agreement\nto the office on Wednesday morning"
+
+
+@pytest.fixture(scope="module")
+def page():
+    found = analyse_page(write_text(TEXT, 1, np.random.default_rng(0)), 0, load_model())
+    assert len(found.words) == len(TEXT.split())
+    return found
+
+
+def middle(box):
+    return (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
+
+
+def inks(words):
+    return [word.points.tolist() for word in words]
+
+
+def test_a_split_and_a_merge_undo_each_other(page):
+    split = Split(0, page.words[4].box, middle(page.words[4].box))
+    halves, _ = edited_words(page, [split])
+    assert len(halves) == len(page.words) + 1
+    assert halves[4].box[0] < halves[5].box[0]
+    whole, missed = edited_words(page, [split, Merge(0, (halves[4].box, halves[5].box))])
+    assert (inks(whole), missed) == (inks(page.words), ())
+
+
+def test_right_to_left_halves_are_read_from_the_right(page):
+    box = page.words[4].box
+    halves, _ = edited_words(replace(page, right_to_left=True), [Split(0, box, middle(box))])
+    assert halves[4].box[0] > halves[5].box[0]
+
+
+def test_a_redrawn_word_takes_its_ink_from_the_others_and_none_is_lost(page):
+    first, second = page.words[0].box, page.words[1].box
+    box = first[0], min(first[1], second[1]), middle(second)[0], max(first[3], second[3])
+    words, _ = edited_words(page, [Redraw(0, box)])
+    assert len(words[0].points) > len(page.words[0].points)
+    assert 0 < len(words[1].points) < len(page.words[1].points)
+    held = np.concatenate(inks(words)).tolist()
+    assert len(held) == len(set(held)) and set(held) >= set(np.concatenate(inks(page.words)))
+
+
+def test_an_edit_finds_its_word_after_the_list_and_the_box_have_shifted(page):
+    box = tuple(side + 3 for side in page.words[3].box)
+    words, _ = edited_words(replace(page, words=page.words[1:]), [Exclude(0, (box,), "print")])
+    assert [row for row, word in enumerate(words) if word.excluded] == [2]
+
+
+def test_an_edit_whose_word_is_gone_is_reported_and_touches_no_other(page):
+    edit = Exclude(0, (page.words[0].box,), "print")
+    words, missed = edited_words(replace(page, words=page.words[1:]), [edit])
+    assert missed == (edit,) and not any(word.excluded for word in words)
+
+
+def test_a_transcript_replaces_earlier_names_and_yields_to_later_ones(page):
+    before, after = (Label(0, (page.words[row].box,), "named") for row in (0, 1))
+    words, _ = edited_words(page, [before, Transcript(0, TEXT), after])
+    assert [word.label for word in words] == ["Please", "named", *TEXT.split()[2:]]
+
+
+def test_a_transcript_passes_over_excluded_words(page):
+    left_out = Exclude(0, (page.words[0].box,), "print")
+    words, _ = edited_words(page, [Transcript(0, TEXT.removeprefix("Please")), left_out])
+    assert [word.label for word in words] == [None, *TEXT.split()[1:]]
+
+
+def test_the_edited_page_is_described_again(page):
+    merged, _ = replay(page, [Merge(0, (page.words[0].box, page.words[1].box))], load_model())
+    assert len(merged.description.amount) == len(merged.words) == len(page.words) - 1

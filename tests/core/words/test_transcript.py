@@ -1,0 +1,50 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.ink.strokes import bounds
+from core.ink.synthesis import write_words
+from core.words.transcript import align, label_of, tokens
+
+TEXT = (
+    "Please bring the signed agreement to my office on Wednesday morning and I will "
+    "explain it to you before the others arrive at ten"
+)
+WRITTEN = TEXT.split()
+
+
+@pytest.fixture(scope="module")
+def widths():
+    corners = map(bounds, write_words(TEXT, 1, np.random.default_rng(0)))
+    return np.array([high[0] - low[0] for low, high in corners])
+
+
+def check(pairs, truth, least):
+    assert all(truth[box] == token for box, token in pairs)
+    assert len(pairs) >= least
+
+
+def test_well_found_words_are_named_in_order(widths):
+    check(align(widths, WRITTEN), range(len(widths)), len(widths) - 1)
+
+
+def test_a_word_broken_in_two_stays_unnamed_and_shifts_no_other(widths):
+    broken = np.r_[widths[:4], widths[4] / 2, widths[4] / 2, widths[5:]]
+    check(align(broken, WRITTEN), [*range(4), None, None, *range(5, len(widths))], 18)
+
+
+def test_two_words_run_together_stay_unnamed_and_shift_no_other(widths):
+    joined = np.r_[widths[:9], widths[9:11].sum(), widths[11:]]
+    check(align(joined, WRITTEN), [*range(9), None, *range(11, len(widths))], 18)
+
+
+def test_punctuation_is_no_part_of_a_word_and_accents_have_one_form():
+    text = "“Cafe\u0301,” — don’t (1984). كتاب، 书。"
+    assert [label_of(token) for token in tokens(text)] == ["Café", "don’t", "1984", "كتاب", "书"]
+
+
+@given(st.lists(st.floats(0, 1e4), min_size=1, max_size=30), st.text(max_size=100))
+def test_any_alignment_keeps_the_order_of_both(widths, text):
+    pairs = align(np.array(widths), tokens(f"word {text}"))
+    assert (np.diff(np.reshape(pairs, (-1, 2)), axis=0) > 0).all()
