@@ -79,7 +79,8 @@ if name:
                 del st.session_state.enrolling
                 session.done(f"Removed {writer}.")
     else:
-        begun = TEXTS[right.radio("Enrol with", list(TEXTS), horizontal=True)]
+        advice = "Letters give more varied challenges. Words suit a writer who joins letters."
+        begun = TEXTS[right.radio("Enrol with", list(TEXTS), horizontal=True, help=advice)]
     if begun and (remaining := enrolments.rows_to_write(begun, counts)):
         show_pad(writer, begun, remaining)
     else:

@@ -59,9 +59,8 @@ if issued and issued.writer == writer:
         show_verdict(issued, verdict)
     else:
         minutes = count(challenges.LIFETIME_S // 60, "minute")
-        st.caption(
-            f"Write this within {minutes}, forming the letters as you did when you enrolled."
-        )
+        how_to = "in separate letters, " if issued.by_letter else ""
+        st.markdown(f"Write this {how_to}as you did when you enrolled, within {minutes}.")
         if take := pen_pad(f"verify-{issued.id}", "Verify", issued.text):
             st.session_state.attempt = issued, challenges.respond(issued.id, take.strokes())
             st.rerun()

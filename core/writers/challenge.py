@@ -21,8 +21,8 @@ LEAST_WEIGHT = 0.2
 
 @dataclass(frozen=True)
 class Thresholds:
-    stage_multiple: float = 2.0  # threshold 1, as a multiple of the writer's largest own score
-    whole_multiple: float = 1.35  # the same, for the last stage, which spans the whole text
+    stage_multiple: float = 2.3  # threshold 1, as a multiple of the writer's largest own score
+    whole_multiple: float = 1.5  # the same, for the last stage, which spans the whole text
     rival_share: float = 0.25  # threshold 2: a rival with fewer samples passing is dropped
 
 
@@ -95,7 +95,7 @@ def _ceiling(writers: int) -> float:
 
     Every score rises with the number of writers, since the likest rivals come nearer.
     """
-    return float(min(0.95 + 0.105 * np.log(writers), 1.4))
+    return float(min(0.95 + 0.115 * np.log(writers), 1.4))
 
 
 def _scores(log_scores: Floats, weights: dict[int, float]) -> Floats:

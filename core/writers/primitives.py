@@ -6,6 +6,7 @@ and the day.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -40,11 +41,11 @@ class Shapes:
         rows, present = self.rows[takes], self.present[takes]
         return Shapes(self.points[rows[present]], self.counts[takes])
 
-    @property
+    @cached_property
     def present(self) -> Bools:
         return np.arange(self.counts.max(initial=1)) < self.counts[:, None]
 
-    @property
+    @cached_property
     def rows(self) -> Ints:
         """(takes, most strokes): each take's rows, padded with row 0."""
         present = self.present

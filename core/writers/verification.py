@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Bools, Floats
+from core.arrays import Floats
 from core.exhibit import Stroke
 from core.writers.alignment import align, synthesise
 from core.writers.challenge import Challenge
 from core.writers.enrolment import FLOOR, Enrolment, Roster, log_score
-from core.writers.primitives import Shapes, Take, describe, distances
+from core.writers.primitives import Take, describe, distances
 
 MOST_STROKES_PER_CHARACTER = 6
-WRONG_WORD = 0.5  # the mean misfit from which a word of four or more characters is another word
+WRONG_WORD = 0.6  # the mean misfit from which a word of four or more characters is another word
 NOTHING_WRITTEN = 2.0  # the misfit of a primitive that is missing
 COPY = 0.45  # a take is a copy when this much nearer to another than the writer's takes usually are
 COPIED_SHARE = 0.3
@@ -58,7 +58,9 @@ def verify(
         return Verdict(WRONG_TEXT)
     enrolment = roster.enrolments[challenge.writer]
     claimed = roster.writers.index(challenge.writer)
-    own = {text: describe(enrolment[text]) for text in challenge.usual}
+    enrolled = describe([take for takes in enrolment.values() for take in takes])
+    enrolled_texts = np.array([text for text, takes in enrolment.items() for _ in takes])
+    own = {text: enrolled[np.flatnonzero(enrolled_texts == text)] for text in challenge.usual}
     within = {text: distances(shapes, shapes) for text, shapes in own.items()}
     typical = [enrolment[text][within[text].sum(axis=1).argmin()] for text in texts]
     takes = align(strokes, synthesise(typical), characters)
@@ -67,15 +69,21 @@ def verify(
 
     scores, misfit = np.ones(len(takes)), np.full(len(takes), NOTHING_WRITTEN)
     copied = np.zeros(len(takes), bool)
-    reading = _reading(shapes, enrolment)
+    to_enrolled = distances(shapes, enrolled)
     for text in set(texts[written].tolist()):
         rows, usual = np.flatnonzero(texts[written] == text), challenge.usual[text]
         near = roster.by_writer(roster.log_distances(shapes[rows], text), text)
         level = roster.rival_level(near, claimed, usual)
         scores[written[rows]] = log_score(near[:, claimed], usual, level)
-        misfit[written[rows]] = reading[text][rows] + (near[:, claimed] - usual) / 2
-        seen = [*enrolment[text], *(earlier or {}).get(text, ())]
-        copied[written[rows]] = _copies(shapes[rows], seen, within[text])
+        nearest = to_enrolled[rows][:, enrolled_texts == text].min(axis=1)
+        # A wrong character fits another enrolled one better, or fits none.
+        better = np.log((nearest + FLOOR) / (to_enrolled[rows].min(axis=1) + FLOOR))
+        misfit[written[rows]] = better + (near[:, claimed] - usual) / 2
+        if earlier and text in earlier:
+            nearest = np.minimum(
+                nearest, distances(shapes[rows], describe(earlier[text])).min(axis=1)
+            )
+        copied[written[rows]] = nearest <= COPY * np.median(np.sort(within[text])[:, 1])
 
     stages = tuple(
         StageResult(
@@ -95,19 +103,6 @@ def verify(
     elif _has_wrong_word(challenge, misfit):
         reason = WRONG_TEXT
     return Verdict(reason, stages, tuple((str(texts[place]), takes[place]) for place in written))
-
-
-def _reading(shapes: Shapes, enrolment: Enrolment) -> dict[str, Floats]:
-    """For each enrolled primitive, how much worse it fits each take than the best one does."""
-    counts = [len(takes) for takes in enrolment.values()]
-    found = distances(shapes, describe([take for takes in enrolment.values() for take in takes]))
-    fit = np.log(np.minimum.reduceat(found, np.cumsum(counts) - counts, axis=1) + FLOOR).T
-    return dict(zip(enrolment, fit - fit.min(axis=0), strict=True))
-
-
-def _copies(shapes: Shapes, seen: Sequence[Take], within: Floats) -> Bools:
-    nearest_other = np.sort(within, axis=1)[:, 1]
-    return distances(shapes, describe(seen)).min(axis=1) <= COPY * np.median(nearest_other)
 
 
 def _has_wrong_word(challenge: Challenge, misfit: Floats) -> bool:

@@ -1,11 +1,10 @@
-"""The pen pad, and the watch that closes a tab when the app is locked for a sitting."""
+"""The pen pad, as a Streamlit component."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 import streamlit as st
 
-from workbench.collect import is_locked
 from workbench.pen_input import PAD_HEIGHT, PAD_WIDTH, PadTake
 
 ASSETS = Path(__file__).with_name("assets")
@@ -28,10 +27,3 @@ def pen_pad(key: str, finish: str, prompt: str = "", boxes: Sequence[str] = ()) 
     data |= {"prompt": prompt, "boxes": list(boxes)}
     sent = _pad(key=key, data=data, on_take_change=lambda: None).take
     return None if sent is None else PadTake.checked(sent)
-
-
-@st.fragment(run_every=2)
-def watch_lock(was_locked: bool) -> None:
-    """A tab that nobody touches would otherwise go on showing the case to the writer."""
-    if is_locked() != was_locked:
-        st.rerun()

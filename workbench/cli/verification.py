@@ -62,7 +62,8 @@ def challenge(
     if as_json:
         print(json_text(vars(issued) | {"expires": expires}))
     else:
-        print(f"Write: {issued.text}\nChallenge: {issued.id}\nExpires: {expires}")
+        how = "Write in separate letters" if issued.by_letter else "Write"
+        print(f"{how}: {issued.text}\nChallenge: {issued.id}\nExpires: {expires}")
 
 
 def verify(

@@ -36,6 +36,7 @@ class Issued:
     writer: str
     text: str
     expires: datetime
+    by_letter: bool  # the writer enrolled letters, so must not join them
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,8 @@ def challenge(
             "INSERT INTO challenges VALUES (?, ?, ?, ?, ?, ?, NULL, NULL)",
             (name, writer, made.text, _CASCADE.dump_json(made).decode(), distance, expires),
         )
-    return Issued(name, writer, made.text, datetime.fromtimestamp(expires, UTC))
+    by_letter = any(len(word) > 1 for word in made.words)
+    return Issued(name, writer, made.text, datetime.fromtimestamp(expires, UTC), by_letter)
 
 
 def verify(challenge_id: str, file: str | Path) -> Verdict:

@@ -1,0 +1,25 @@
+import json
+from pathlib import Path
+
+import numpy as np
+
+import sample_cases
+from core.read import read_exhibit
+from sample_cases.make import SAMPLES, make
+
+COMMITTED = Path(sample_cases.__file__).parent
+
+
+def test_the_seeded_command_gives_the_committed_cases(tmp_path):
+    for seed, sample in enumerate(SAMPLES):
+        make(sample, seed, tmp_path)
+        folders = tmp_path, COMMITTED / sample.folder
+        new, old = (json.loads((folder / "case.json").read_bytes()) for folder in folders)
+        assert new == old
+        assert "synthetic" in new["request"]
+        for exhibit in new["exhibits"][:2]:
+            a, b = (read_exhibit((f / exhibit["file"]).read_bytes(), "").pages[0] for f in folders)
+            if exhibit["role"] == "questioned":
+                assert np.abs(a.grey.astype(int) - b.grey).mean() < 0.5
+            else:
+                assert np.allclose(a.strokes[-1].xy, b.strokes[-1].xy, atol=0.2)
