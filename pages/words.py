@@ -145,14 +145,20 @@ def transcript_panel() -> None:
                 "Aligned a transcript" if text.strip() else "Removed the transcript",
                 Transcript(number, text),
             )
-    if current:
-        named = sum(word.label is not None for word in page.words)
+    named = sum(word.label is not None for word in page.words)
+    if current and not named:
+        boxes = count(sum(not word.excluded for word in page.words), "box", "boxes")
+        st.warning(
+            f"The transcript's {count(len(tokens(current)), 'word')} do not fit the page's {boxes}. "
+            "Give the whole page in reading order, and split or merge the boxes that are wrong."
+        )
+    elif current:
         st.caption(
             f"The transcript has {count(len(tokens(current)), 'word')}, and {named} on the page "
             "are named. A doubtful match is left unnamed: split or merge the boxes around it."
         )
     else:
-        st.caption("Type the handwriting in reading order, without the words that are left out.")
+        st.caption("Type the handwriting in reading order, without any print.")
 
 
 def cluster_gallery() -> None:

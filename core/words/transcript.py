@@ -6,13 +6,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Bools, Floats
 from core.document import Ink, Word
 
-# (boxes, tokens, cost): a match, words broken apart, words run together, and strays on each side.
-STEPS = ((1, 1, 0.0), (2, 1, 2.5), (3, 1, 5.0), (1, 2, 2.5), (1, 3, 5.0), (1, 0, 5.0), (0, 1, 6.0))
+# Costs are minus log-probabilities.
+# (boxes, tokens, cost): a match, a word broken apart, and words run together.
+STEPS = ((1, 1, 0.0), (2, 1, 3.0), (3, 1, 6.0), (1, 2, 3.0), (1, 3, 6.0))
+STRAY_BOX, STRAY_TOKEN = 5.0, 6.0
 WIDTH_SPREAD = 0.2  # of the log of a word's width about what its letters predict
 LEAST_BELIEF = 0.8  # a wrong label forces two different words together; no label does no harm
+LEAST_MATCHED = 0.6  # of the words; another text, or part of the page's, matches fewer by chance
 LETTER_WIDTHS = dict.fromkeys("iljI1.,;:!'’", 0.55) | dict.fromkeys("mwMW", 1.45)
 
 
@@ -31,26 +34,35 @@ def label_of(token: str) -> str:
 def label_words(ink: Ink, words: Sequence[Word], text: str) -> list[Word]:
     """Give each unlabelled word its word of the transcript, where the alignment is sure of it."""
     labelled, written = list(words), tokens(text)
-    rows = [row for row, word in enumerate(words) if not word.excluded]
+    rows = [row for row, word in enumerate(words) if word.excluded != "print"]
     if not rows or not written:
         return labelled
     across = ink.level[:, 0]
     widths = np.array([np.ptp(across[words[row].points]) for row in rows])
-    for box, token in align(widths, written):
-        if words[rows[box]].label is None:
+    for box, token in align(widths, written, np.array([bool(words[r].excluded) for r in rows])):
+        if words[rows[box]].label is None and not words[rows[box]].excluded:
             labelled[rows[box]] = replace(words[rows[box]], label=label_of(written[token]))
     return labelled
 
 
-def align(widths: Floats, written: Sequence[str]) -> list[tuple[int, int]]:
-    """Pairs (box, token) that match one to one in most of the weight of all alignments."""
+def align(
+    widths: Floats, written: Sequence[str], optional: Bools | None = None
+) -> list[tuple[int, int]]:
+    """Pairs (box, token) that match one to one in most of the weight of all alignments.
+
+    An `optional` box, such as a crossed-out word, is as likely to be transcribed as not.
+    """
+    optional = np.zeros(len(widths), bool) if optional is None else optional
+    strays = np.where(optional, 0.0, STRAY_BOX)
     letters = np.array([_expected_width(token) for token in written])
-    boxes = widths * letters.sum() / max(widths.sum(), 1e-9) + 0.5
+    boxes = widths * letters.sum() / max(widths.sum() - widths[optional].sum() / 2, 1e-9) + 0.5
     letters += 0.5
-    before = _alignment_weights(boxes, letters)
-    after = _alignment_weights(boxes[::-1], letters[::-1])[::-1, ::-1]
+    before = _alignment_weights(boxes, letters, strays)
+    after = _alignment_weights(boxes[::-1], letters[::-1], strays[::-1])[::-1, ::-1]
     matched = before[:-1, :-1] - _misfit(boxes[:, None], letters) + after[1:, 1:]
     sure = np.argwhere(matched - before[-1, -1] >= np.log(LEAST_BELIEF))
+    if len(sure) < LEAST_MATCHED * max(len(written), np.count_nonzero(~optional)):
+        return []
     return [(int(box), int(token)) for box, token in sure]
 
 
@@ -64,20 +76,21 @@ def _misfit(box: Floats, letters: Floats) -> Floats:
     return 3 * np.log1p((np.log(box / letters) / WIDTH_SPREAD) ** 2 / 5)
 
 
-def _alignment_weights(boxes: Floats, letters: Floats) -> Floats:
+def _alignment_weights(boxes: Floats, letters: Floats, strays: Floats) -> Floats:
     """Entry (i, j) is the log of the summed weight of all ways to align i boxes to j tokens."""
     box_ends, letter_ends = np.r_[0, boxes.cumsum()], np.r_[0, letters.cumsum()]
     weights = np.full((len(box_ends), len(letter_ends)), -np.inf)
     weights[0, 0] = 0
-    skipped = STEPS[-1][2] * np.arange(len(letter_ends))
+    skipped = STRAY_TOKEN * np.arange(len(letter_ends))
     for i, row in enumerate(weights):
-        for box_count, token_count, cost in STEPS[:-1]:
+        if i:
+            row[:] = weights[i - 1] - strays[i - 1]
+        for box_count, token_count, cost in STEPS:
             if box_count > i or token_count >= len(row):
                 continue
-            reached = weights[i - box_count, : len(row) - token_count] - cost
-            if token_count:
-                spans = letter_ends[token_count:] - letter_ends[:-token_count]
-                reached -= _misfit(box_ends[i] - box_ends[i - box_count], spans)
+            spans = letter_ends[token_count:] - letter_ends[:-token_count]
+            misfit = _misfit(box_ends[i] - box_ends[i - box_count], spans)
+            reached = weights[i - box_count, :-token_count] - cost - misfit
             row[token_count:] = np.logaddexp(row[token_count:], reached)
         row[:] = np.logaddexp.accumulate(row + skipped) - skipped
     return weights

@@ -40,6 +40,7 @@ SETTINGS = {
     "runner.magicEnabled": False,
     "runner.postScriptGC": False,  # a full collection after every click costs more than the click
     "logger.hideWelcomeMessage": True,
+    "logger.enableRich": False,
     "logger.level": "warning",
 }
 THEME = {

@@ -76,6 +76,14 @@ def test_a_transcript_passes_over_excluded_words(page):
     assert [word.label for word in words] == [None, *TEXT.split()[1:]]
 
 
+@pytest.mark.parametrize("text", [TEXT, TEXT.replace("signed ", "")])
+def test_a_crossed_out_word_may_be_in_the_transcript_or_not(page, text):
+    words, _ = edited_words(
+        page, [Transcript(0, text), Exclude(0, (page.words[3].box,), "crossed out")]
+    )
+    assert [word.label or "signed" for word in words] == TEXT.split()
+
+
 def test_the_edited_page_is_described_again(page):
     merged, _ = replay(page, [Merge(0, (page.words[0].box, page.words[1].box))], load_model())
     assert len(merged.description.amount) == len(merged.words) == len(page.words) - 1

@@ -39,6 +39,11 @@ def test_two_words_run_together_stay_unnamed_and_shift_no_other(widths):
     check(align(joined, WRITTEN), [*range(9), None, *range(11, len(widths))], 18)
 
 
+@pytest.mark.parametrize("written", [WRITTEN[:14], sorted(WRITTEN)])
+def test_a_part_of_the_text_or_another_text_names_nothing(widths, written):
+    assert align(widths, written) == []
+
+
 def test_punctuation_is_no_part_of_a_word_and_accents_have_one_form():
     text = "“Cafe\u0301,” — don’t (1984). كتاب، 书。"
     assert [label_of(token) for token in tokens(text)] == ["Café", "don’t", "1984", "كتاب", "书"]
