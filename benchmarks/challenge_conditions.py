@@ -1,7 +1,7 @@
 """Verification in harder conditions: `python benchmarks/challenge_conditions.py INDEX.csv`.
 
-Prints the share of responses accepted. It uses every second writer by sorted id: those on whom
-no threshold was tuned.
+Prints error rates, and how many responses of each kind are accepted.
+It uses every second writer by sorted id: those on whom no threshold was tuned.
 """
 
 import sys
@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from core.exhibit import Stroke
-from core.validation.challenges import HeldOut, rotations
+from core.validation.challenges import HeldOut, rotations, validate_challenges
 from core.validation.responses import compose
 from core.validation.takes import Takes, read_takes
 from core.writers.challenge import generate
@@ -75,8 +75,11 @@ def trials(enrolled: Takes, held: HeldOut) -> Iterator[tuple[str, bool]]:
 
 def main(index: Path) -> None:
     takes = read_takes(index)
+    takes = {writer: takes[writer] for writer in sorted(takes)[1::2]}
+    for distance in ("dtw", "curvature"):
+        print(distance, validate_challenges(takes, distance))
     accepted = defaultdict(list)
-    for enrolled, held in rotations({writer: takes[writer] for writer in sorted(takes)[1::2]}):
+    for enrolled, held in rotations(takes):
         for name, outcome in trials(enrolled, held):
             accepted[name].append(outcome)
     for name, outcomes in accepted.items():

@@ -85,7 +85,7 @@ def set_up() -> None:
     if text.strip():
         with left, attempt():
             st.caption(f"{count(len(prompt_lines(text)) * rounds, 'line')} to write in all.")
-            sheet = st.cache_data(prompt_sheet, max_entries=4, show_spinner=False)(text, rounds)
+            sheet = st.cache_data(max_entries=4, show_spinner=False)(prompt_sheet)(text, rounds)
             st.download_button(
                 "Sheet for paper", sheet, "writing-sheet.pdf", icon=":material/print:"
             )

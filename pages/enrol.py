@@ -37,7 +37,7 @@ def show_power(writer: str) -> None:
         },
         column_config=dict.fromkeys(
             ("Mean power", "Least power"),
-            st.column_config.ProgressColumn(format="%.2f", min_value=0, max_value=1, color="blue"),
+            st.column_config.ProgressColumn(format="%.2f", min_value=0, max_value=1),
         ),
         hide_index=True,
         height=280,
@@ -84,8 +84,9 @@ if name:
     if begun and (remaining := enrolments.rows_to_write(begun, counts)):
         show_pad(writer, begun, remaining)
     else:
-        show_power(writer)
         st.session_state.claimed = writer
-        st.success(f"{plain(writer)} is enrolled.")
-        session.next_step("verify", "Verify")
+        if enrolments.is_ready(counts):
+            st.success(f"{plain(writer)} is enrolled.")
+            session.next_step("verify", "Verify")
+        show_power(writer)
         show_adaptations(writer)

@@ -2,13 +2,14 @@
 
 import streamlit as st
 
+from core.writers.primitives import StrokeDistance
 from core.writers.verification import Verdict
 from workbench.app import session
 from workbench.app.pad import pen_pad
 from workbench.app.text import count, table
 from workbench.verification import challenges, enrolments
 
-DISTANCES = {"dtw": "Time warping", "curvature": "Curvature histograms"}
+DISTANCES: dict[StrokeDistance, str] = {"dtw": "Time warping", "curvature": "Curvature histograms"}
 
 
 def show_verdict(issued: challenges.Issued, verdict: Verdict) -> None:
@@ -20,7 +21,7 @@ def show_verdict(issued: challenges.Issued, verdict: Verdict) -> None:
         [
             {
                 "Stage": number,
-                "Compares": " ".join(stage.primitives),
+                "Compares": ", ".join(stage.primitives),
                 "Score": f"{stage.score:.2f}",
                 "Limit": f"{stage.threshold:.2f}",
                 "Result": "passed" if stage.passed else "failed",

@@ -79,7 +79,7 @@ def allographs(character: str, samples: list[tuple[str, Floats]]) -> list[dict]:
 
 
 def main(index: Path) -> None:
-    samples = defaultdict(list)
+    samples: dict[str, list[tuple[str, Floats]]] = defaultdict(list)
     for writer, characters in read_takes(index).items():
         for character, takes in characters.items():
             samples[character] += [(writer, unit_shape(take)) for take in takes]

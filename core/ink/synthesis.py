@@ -64,7 +64,7 @@ def make_hand(seed: int) -> Hand:
     rng = np.random.default_rng(seed)
     width, ascent, descent = rng.uniform([0.8, 0.8, 0.8], [1.25, 1.5, 1.6])
     tilt, shared_bend = rng.normal(0.05, 0.08), int(rng.integers(2**32))
-    letters = {}
+    letters: dict[str, list[Floats]] = {}
     for character, forms in _allographs().items():
         odds = np.sqrt([form["writers"] for form in forms])
         form = forms[rng.choice(len(forms), p=odds / odds.sum())]

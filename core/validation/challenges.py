@@ -10,7 +10,7 @@ from core.errors import InputError
 from core.validation.responses import compose
 from core.validation.takes import Takes
 from core.writers.challenge import generate
-from core.writers.enrolment import FEWEST_PRIMITIVES, FEWEST_TAKES, Roster, power_table
+from core.writers.enrolment import ENOUGH, FEWEST_TAKES, Roster, is_enough, power_table
 from core.writers.primitives import StrokeDistance, Take
 from core.writers.verification import verify
 
@@ -39,10 +39,10 @@ def rotations(takes: Takes) -> Iterator[tuple[Takes, HeldOut]]:
     """In turn, hold back one take of every primitive, and leave a fifth of the writers out."""
     enough = [{text for text in own if len(own[text]) > FEWEST_TAKES} for own in takes.values()]
     shared = set.intersection(*enough) if enough else set()
-    if len(takes) < ROTATIONS or len(shared) < FEWEST_PRIMITIVES:
+    if len(takes) < ROTATIONS or not is_enough(shared):
         raise InputError(
             f"The index needs at least {ROTATIONS} writers who each wrote the same "
-            f"{FEWEST_PRIMITIVES} or more characters or words at least {FEWEST_TAKES + 1} times."
+            f"{ENOUGH}, at least {FEWEST_TAKES + 1} times."
         )
     alphabet = set(string.ascii_lowercase)
     texts = sorted(alphabet if alphabet <= shared else shared)

@@ -85,10 +85,9 @@ def _in_reading_order(strokes: Sequence[Stroke]) -> list[Stroke]:
         place = len(order)
         back = low[order[-1], 0] - centre[row, 0]
         if 0 < back < 8 * height:  # any further is a new line
-            apart = np.maximum(low[order] - centre[row], centre[row] - high[order]).clip(0)
-            apart = np.hypot(apart[:, 0], apart[:, 1] / 4)
-            if apart.min() < min(back / 2, height / 3):
-                place -= int(apart[::-1].argmin())
+            apart = np.array([np.hypot(*(strokes[i].xy - centre[row]).T).min() for i in order])
+            if apart.min() < min(back, height):
+                place = int(apart.argmin()) + 1
         order.insert(place, row)
     return [strokes[row] for row in order]
 

@@ -12,7 +12,7 @@ import numpy as np
 from core.arrays import Floats
 from core.errors import InputError
 from core.writers.dictionary import sentence_for
-from core.writers.enrolment import PowerTable
+from core.writers.enrolment import FEWEST_CHARACTERS, PowerTable
 
 FEWEST_PICKS, MOST_PICKS = 6, 10
 SHORTEST_STAGE = 4  # primitives; fewer vary too much for a threshold to hold
@@ -134,7 +134,9 @@ def generate(
     for _ in range(100):
         ranking, stages = boost(table, list(rows.values()), thresholds, rng)
         needed = sum(len(stage.weights) for stage in stages[:-1])
-        picks = list(ranking)[: int(np.clip(needed, FEWEST_PICKS, MOST_PICKS))]
+        characters = np.cumsum([len(table.primitives[row]) for row in ranking])
+        fewest = max(FEWEST_PICKS, int(np.searchsorted(characters, FEWEST_CHARACTERS)) + 1)
+        picks = list(ranking)[: max(fewest, min(needed, MOST_PICKS))]
         text = " ".join(table.primitives[row] for row in rng.permutation(picks))
         if text not in used:
             return challenge_of(table, writer, text, thresholds)

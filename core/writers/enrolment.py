@@ -1,6 +1,6 @@
 """Enrolled writers, and how well each primitive tells one of them from the others."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,6 +12,8 @@ from core.writers.primitives import Shapes, StrokeDistance, Take, describe, dist
 
 FEWEST_TAKES = 3
 FEWEST_PRIMITIVES = 8
+FEWEST_CHARACTERS = 20  # in all of them together, and in a challenge that lists primitives
+ENOUGH = f"{FEWEST_CHARACTERS} different characters, or {FEWEST_PRIMITIVES} different words"
 NEAREST_TAKES = 2
 NEAREST_RIVALS = 5
 # The log distance of a similar stranger's takes from a writer's, measured on characters.
@@ -26,6 +28,10 @@ Enrolment = Mapping[str, Sequence[Take]]  # primitive -> its takes
 
 def usable(enrolment: Enrolment) -> list[str]:
     return sorted(text for text, takes in enrolment.items() if len(takes) >= FEWEST_TAKES)
+
+
+def is_enough(primitives: Collection[str]) -> bool:
+    return len(primitives) >= FEWEST_PRIMITIVES and len("".join(primitives)) >= FEWEST_CHARACTERS
 
 
 class Roster:

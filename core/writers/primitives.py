@@ -12,7 +12,7 @@ from typing import Literal
 import numpy as np
 from dtaidistance import dtw_ndim
 
-from core.arrays import Bools, Floats, Ints
+from core.arrays import Bools, Floats, Ints, group_sums
 from core.exhibit import Stroke
 from core.ink.strokes import arc_length, interpolate
 
@@ -60,7 +60,7 @@ def describe(takes: Sequence[Take]) -> Shapes:
     weights = lengths / np.bincount(owner, lengths)[owner]
 
     def take_mean(values: Floats) -> Floats:
-        return np.bincount(owner, weights * values.mean(axis=1))[owner, None]
+        return group_sums(weights * values.mean(axis=1), owner, len(takes))[owner, None]
 
     xy = xy - np.stack([take_mean(xy[..., 0]), take_mean(xy[..., 1])], axis=-1)
     radius = np.sqrt(take_mean((xy**2).sum(axis=-1))) + 1e-9

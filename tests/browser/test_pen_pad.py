@@ -36,7 +36,7 @@ class Pad:
         box = self.surface.bounding_box()
         return np.asarray(xy) * box["width"] / PAD_WIDTH + [box["x"], box["y"]]
 
-    def write(self, strokes, pointer="pen", every=3):
+    def write(self, strokes, every=3):
         """Strokes in pad units. Chromium takes a frame over each event, so some are skipped."""
         zero, across = self.on_screen([[0, 0], [1, 1]])
         started = time.time() - strokes[0].t[0]
@@ -45,7 +45,7 @@ class Pad:
             kinds = ["mousePressed", *["mouseMoved"] * (len(rows) - 1), "mouseReleased"]
             for kind, row in zip(kinds, [*rows, -1], strict=True):
                 x, y = zero + stroke.xy[row] * (across - zero)
-                event = {"type": kind, "x": x, "y": y, "button": "left", "pointerType": pointer}
+                event = {"type": kind, "x": x, "y": y, "button": "left", "pointerType": "pen"}
                 event |= {"force": stroke.pressure[row], "tiltX": 25, "tiltY": -10}
                 event |= {"buttons": int(kind != "mouseReleased")}
                 self.device.send(
@@ -136,7 +136,7 @@ def test_collect_a_reference_under_lock_and_compare_it_with_a_scan(app, new_tab,
     assert [run.record.references for run in file.read().runs("Q1", "Writer A")] == [("K1", "K2")]
 
 
-def test_a_resting_hand_leaves_no_ink(tab):
+def test_a_resting_hand_leaves_no_ink_and_coalesced_samples_are_kept(tab):
     collect.start(create_case(Details("A case")), "Writer A", "one", 3, "2468")
     tab.visit()
     pad = Pad(tab)
@@ -155,7 +155,17 @@ def test_a_resting_hand_leaves_no_ink(tab):
     pad.touch("touchEnd")
     expect(pad.ink).to_have_count(len(word))
     pad.finish("Clear")
-    pad.write(word, "mouse")
+    tab.page.mouse.move(*pad.on_screen([100, 100]))
+    tab.page.mouse.down()
+    pad.surface.evaluate(
+        """pad => {
+            const move = (more) => new PointerEvent("pointermove", {pointerId: 1, ...more});
+            const coalescedEvents = [1, 2, 3].map(i => move({clientX: 200 * i, clientY: 300}));
+            pad.dispatchEvent(move({coalescedEvents}));
+        }"""
+    )
+    tab.page.mouse.up()
+    expect(pad.ink).to_have_attribute("d", re.compile(r"L(\S+ ){7}\S+$"))  # four points
     pad.finish("Next")
     expect(tab.main).to_contain_text("Line 2 of 3")
     enter_pin(tab, "2468")
@@ -170,11 +180,18 @@ def test_enrol_challenge_and_verify(tab):
         written = write_words(enrolments.ALPHABET, hand, rng)
         return dict(zip(enrolments.ALPHABET.split(), written, strict=True))
 
-    tab.visit("enrol")
-    tab.page.get_by_role("combobox", name="Writer").fill("Writer *A*")
-    tab.page.keyboard.press("Enter")
-    for number in range(12):
-        expect(tab.main).to_contain_text(f"Row {number + 1} of 12")
+    def open_enrolment():
+        tab.visit("enrol")
+        tab.page.get_by_role("combobox", name="Writer").fill("Writer *A*")
+        tab.page.keyboard.press("Enter")
+
+    open_enrolment()
+    for number in range(6):
+        if number == 3:  # the two middle rounds skip the pad, to keep the test short
+            enrolments.enrol_takes("Writer *A*", [*letters(HAND).items(), *letters(HAND).items()])
+            open_enrolment()
+        expect(tab.main).to_contain_text(f"Row {number + (1 if number < 3 else 7)} of 12")
+        expect(pad.surface).to_contain_text("ajs"[number % 3])
         boxes, take = pad.surface.locator("text").all_text_contents(), letters(HAND)
         strokes = [
             stroke

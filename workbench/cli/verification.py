@@ -26,6 +26,7 @@ def enrol(
     as_json: JsonOption = False,
 ) -> None:
     """Enrol a writer for verification, from three or more takes."""
+    from core.writers.enrolment import ENOUGH, FEWEST_TAKES
     from workbench.verification import enrolments
 
     counts = enrolments.enrol(writer, files, enrolments.ALPHABET if text is None else text)
@@ -33,9 +34,7 @@ def enrol(
     if as_json:
         print(json_text({"writer": writer, "takes": counts, "ready": ready}))
         return
-    state = (
-        "Ready for a challenge." if ready else "A challenge needs more: 3 takes of 8 primitives."
-    )
+    state = "Ready for a challenge." if ready else f"It needs {FEWEST_TAKES} takes of {ENOUGH}."
     print(f"{writer}: {sum(counts.values())} takes of {len(counts)} primitives. {state}")
 
 

@@ -14,7 +14,7 @@ from core.errors import InputError
 from core.exhibit import Stroke
 from core.writers import verification
 from core.writers.challenge import THRESHOLDS, Challenge, Thresholds, generate
-from core.writers.enrolment import FEWEST_PRIMITIVES, FEWEST_TAKES, PowerTable, power_table, usable
+from core.writers.enrolment import ENOUGH, FEWEST_TAKES, PowerTable, is_enough, power_table, usable
 from core.writers.primitives import StrokeDistance
 from core.writers.verification import Verdict
 from workbench.verification.enrolments import load_roster, pen_strokes, writer_name
@@ -50,10 +50,10 @@ class Accepted:
 def discriminating_power(writer: str, distance: StrokeDistance = "dtw") -> PowerTable:
     with transaction() as db:
         roster = load_roster(db, distance)
-    if len(usable(roster.enrolments.get(writer, {}))) < FEWEST_PRIMITIVES:
+    if not is_enough(usable(roster.enrolments.get(writer, {}))):
         raise InputError(
             f"{writer} is not enrolled, or not fully. Enrol at least {FEWEST_TAKES} takes each of "
-            f"{FEWEST_PRIMITIVES} or more characters or words under that name."
+            f"{ENOUGH}, under that name."
         )
     return power_table(roster, writer)
 

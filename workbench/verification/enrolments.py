@@ -13,7 +13,7 @@ from core.exhibit import Stroke
 from core.read import read_exhibit, read_file
 from core.read.pages import naming
 from core.writers.alignment import split_spaced
-from core.writers.enrolment import FEWEST_PRIMITIVES, FEWEST_TAKES, Roster
+from core.writers.enrolment import FEWEST_TAKES, Roster, is_enough
 from core.writers.primitives import StrokeDistance, Take
 from workbench.verification.store import add_takes, by_primitive, pack, transaction
 
@@ -93,7 +93,7 @@ def take_counts() -> dict[str, dict[str, int]]:
 
 
 def is_ready(counts: dict[str, int]) -> bool:
-    return sum(count >= FEWEST_TAKES for count in counts.values()) >= FEWEST_PRIMITIVES
+    return is_enough([text for text, count in counts.items() if count >= FEWEST_TAKES])
 
 
 def rows_to_write(text: str, counts: dict[str, int]) -> list[list[str]]:

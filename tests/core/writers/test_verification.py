@@ -78,6 +78,13 @@ def test_a_writer_who_is_enrolled_alone_is_told_from_a_stranger(roster):
     assert not verify(asked, response(asked.text, 77), alone).accepted
 
 
+def test_without_the_whole_alphabet_a_challenge_lists_enough_letters():
+    roster = Roster({"Writer 0": enrolment(0, LETTERS[:22])})
+    asked = generate(power_table(roster, "Writer 0"), "Writer 0", np.random.default_rng(0))
+    assert len(set(asked.text.split())) == 20
+    assert verify(asked, response(asked.text, 0), roster).accepted
+
+
 def test_whole_words_can_be_the_primitives():
     roster = Roster({f"Writer {hand}": enrolment(hand, WORDS) for hand in range(3)})
     rng = np.random.default_rng(0)
@@ -148,11 +155,11 @@ def test_alignment_finds_the_letters_without_their_boundaries():
 
 def test_alignment_follows_late_dots_and_a_second_line():
     alphabet, strokes = one_take(3, 9), []
-    for line, word in enumerate(["inkwells", "jumpy"]):
+    for line, word in enumerate(["inkwells", "ivory"]):
         stem, dot, *rest = compose([word], alphabet, np.random.default_rng(0))
         strokes += moved([stem, *rest, dot], np.array([0, 600 * line]))
-    found = align(strokes, synthesise([one_take(3, 0)[c] for c in "inkwellsjumpy"]), 13)
-    assert [len(take) for take in found] == [len(alphabet[c]) for c in "inkwellsjumpy"]
+    found = align(strokes, synthesise([one_take(3, 0)[c] for c in "inkwellsivory"]), 13)
+    assert [len(take) for take in found] == [len(alphabet[c]) for c in "inkwellsivory"]
 
 
 def test_alignment_cuts_inside_a_stroke_that_joins_letters():
