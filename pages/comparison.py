@@ -10,6 +10,7 @@ from workbench.cases.log import Entry
 from workbench.cases.records import Run
 from workbench.charts.distances import cumulative_chart, distributions_chart
 from workbench.charts.scale import scale_chart
+from workbench.charts.specimen import Specimen
 from workbench.charts.words import match_title, matched_word_chart
 from workbench.results import evidence_rows, level_text, log_lr_text
 
@@ -108,6 +109,14 @@ def show_distances(finding: Finding) -> None:
     right.image(cumulative_chart(tests), width="stretch")
 
 
+@st.cache_data(max_entries=100, show_spinner=False)
+def word_chart(
+    case_id: str, run: Run, rank: int, _finding: Finding, _specimens: list[Specimen]
+) -> str:
+    """Kept, as drawing it decodes the scans."""
+    return matched_word_chart(_finding.matches[rank], _specimens)
+
+
 def show_words(run: Run, finding: Finding) -> None:
     st.header("Matched words")
     if not finding.matches:
@@ -120,10 +129,11 @@ def show_words(run: Run, finding: Finding) -> None:
         return
     st.caption(f"{count(len(finding.matches), 'word')} on both sides, from most to least alike.")
     gallery = st.container()
-    for rank in paged(range(len(finding.matches)), WORDS_SHOWN, "matches"):
+    ranks = paged(range(len(finding.matches)), WORDS_SHOWN, "matches")
+    for rank in ranks:
         with gallery.container(border=True, gap="xsmall"):
             paragraph(match_title(finding.matches, rank), "strong")
-            st.image(matched_word_chart(finding.matches[rank], specimens), width=900)
+            st.image(word_chart(case.id, run, rank, finding, specimens), width=900)
 
 
 def show_provenance(runs: list[Entry[Run]], finding: Finding) -> None:
@@ -158,6 +168,19 @@ def show_provenance(runs: list[Entry[Run]], finding: Finding) -> None:
         )
 
 
+def warn_of_missed_edits(run: Run) -> None:
+    labels = [
+        label
+        for label in (run.questioned, *run.references)
+        if any(bench.missed_edits(label, number) for number in bench.page_numbers(label))
+    ]
+    if labels:
+        st.warning(
+            f"Some word edits of {', '.join(labels)} no longer find their words, and had no "
+            "effect on this result. Check them on the Words screen."
+        )
+
+
 def show_result(runs: list[Entry[Run]]) -> None:
     run = runs[-1].record
     finding = bench.finding(run)
@@ -167,6 +190,8 @@ def show_result(runs: list[Entry[Run]]) -> None:
             again = st.button("Run again", type="primary", icon=":material/play_arrow:")
         if again:
             run_pairs([(run.questioned, run.writer)])
+    else:
+        warn_of_missed_edits(run)
     show_verdict(finding)
     with st.container(key="evidence"):
         table(evidence_rows(finding), "total")

@@ -149,7 +149,7 @@ def transcript_panel() -> None:
     if current and not named:
         boxes = count(sum(not word.excluded for word in page.words), "box", "boxes")
         st.warning(
-            f"The transcript's {count(len(tokens(current)), 'word')} do not fit the page's {boxes}. "
+            f"The {count(len(tokens(current)), 'word')} typed do not fit the page's {boxes}. "
             "Give the whole page in reading order, and split or merge the boxes that are wrong."
         )
     elif current:

@@ -8,6 +8,7 @@ import numpy as np
 from core.analysis import with_words
 from core.arrays import Box, Ints
 from core.document import Ink, PageAnalysis, Word
+from core.ink.trace import inside
 from core.model import Model
 from core.words.edits import Exclude, Label, Merge, Redraw, Split, Transcript, WordEdit
 from core.words.segment import make_word
@@ -59,10 +60,9 @@ def apply_edit(page: PageAnalysis, words: Sequence[Word], edit: WordEdit) -> lis
                 raise EditMissed
             return _gather(page, words, np.concatenate([words[row].points for row in rows]))
         case Redraw():
-            inside = (page.ink.xy >= edit.box[:2]) & (page.ink.xy <= edit.box[2:])
-            return _gather(page, words, np.flatnonzero(inside.all(axis=1)))
+            return _gather(page, words, np.flatnonzero(inside(page.ink.xy, edit.box)))
         case Exclude():
-            rows = _find_all(words, edit.words)
+            rows = _find_all(words, [*edit.words, *_remnants(page.ink, words, edit.words)])
             return [
                 replace(word, excluded=edit.reason) if row in rows else word
                 for row, word in enumerate(words)
@@ -96,6 +96,12 @@ def _find_all(words: Sequence[Word], boxes: Sequence[Box]) -> set[int]:
     if not rows:
         raise EditMissed
     return rows
+
+
+def _remnants(ink: Ink, words: Sequence[Word], boxes: Sequence[Box]) -> list[Box]:
+    """What a word has since been cut into: a new crop must not let another hand back in."""
+    gone = [box for box in boxes if find_word(words, box) is None]
+    return [w.box for box in gone for w in words if inside(ink.xy[w.points], box).mean() > 0.8]
 
 
 def _split(page: PageAnalysis, words: Sequence[Word], edit: Split) -> list[Word]:

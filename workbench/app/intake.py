@@ -28,7 +28,7 @@ def intake_form(bench: Bench) -> None:
     batch = st.session_state.get("upload_batch", 0)  # a new key empties the drop zones
     left, right = st.columns(2, border=True)
     with left:
-        st.subheader("Questioned writing")
+        paragraph("Questioned writing", "lead strong")
         st.caption(_held("The writing in dispute.", case.questioned))
         questioned = st.file_uploader(
             "Questioned files",
@@ -37,7 +37,7 @@ def intake_form(bench: Bench) -> None:
             key=f"questioned/{batch}",
         )
     with right:
-        st.subheader("Reference writing")
+        paragraph("Reference writing", "lead strong")
         known = [label for labels in case.writers.values() for label in labels]
         st.caption(_held("Writing by a known person, best with the same words.", known))
         references = st.file_uploader(
@@ -47,9 +47,10 @@ def intake_form(bench: Bench) -> None:
             key=f"references/{batch}",
         )
         writer = st.selectbox(
-            "Whose writing (choose, or type a name)",
+            "Whose writing",
             list(case.writers) or ["Writer A"],
             index=None if case.writers else 0,  # never pool two people's writing by default
+            help="Type over it to give another name.",
             accept_new_options=True,
             placeholder="Choose a writer, or type a new name",
         )

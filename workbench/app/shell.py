@@ -42,24 +42,22 @@ def show_app() -> None:
     st.set_page_config("Handwriting Workbench", str(ASSETS / "icon.svg"), "wide", 232)
     st.html(ASSETS / "style.css")
     if is_locked():
-        collect = st.Page(session.screen_path("collect"), title="Collect", default=True)
-        screen = st.navigation([collect], position="hidden")
+        addresses = ["sitting", *(name for screens in SECTIONS.values() for name, _, _ in screens)]
+        collect = session.screen_path("collect")
+        pads = [st.Page(collect, title="Collect", url_path=name) for name in addresses]
+        screen = st.navigation(pads, position="hidden")
         watch_locks(locked=True)
         screen.run()
         return
     case, failure = _open_case()
     blind = case is not None and case.reviewer is not None
-    screen = st.navigation(
-        {
-            section: [
-                st.Page(session.screen_path(name), title=title, icon=f":material/{icon}:")
-                for name, title, icon in screens
-                if (not blind or name in BLIND_SCREENS) and session.screen_path(name).exists()
-            ]
-            for section, screens in SECTIONS.items()
-        },
-        expanded=True,
-    )
+    menu = {
+        section: [
+            _page(*screen, blind) for screen in screens if session.screen_path(screen[0]).exists()
+        ]
+        for section, screens in SECTIONS.items()
+    }
+    screen = st.navigation(menu, expanded=True)
     st.logo(ASSETS / "logo.svg", size="large")
     with st.container(key="banner"):
         if failure:
@@ -72,6 +70,16 @@ def show_app() -> None:
     if notice := st.session_state.pop("notice", None):
         st.toast(plain(notice), icon=":material/check:")
     screen.run()
+
+
+def _page(name: str, title: str, icon: str, blind: bool) -> st.Page:
+    if blind and name not in BLIND_SCREENS:
+        return st.Page(_closed, title=title, url_path=name, visibility="hidden")
+    return st.Page(session.screen_path(name), title=title, icon=f":material/{icon}:")
+
+
+def _closed() -> None:
+    session.dead_end("This screen is closed during a blind review.", "opinion", "Go to the review")
 
 
 def _open_case() -> tuple[Case | None, InputError | None]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from pathlib import Path
+from typing import Any
 
 from core.analysis import analyse_page
 from core.evidence.compare import compare
@@ -12,7 +12,7 @@ from core.model import Model
 from core.document import Document, PageAnalysis
 from core.errors import InputError
 from core.evidence.finding import Finding
-from core.exhibit import Exhibit
+from core.exhibit import Exhibit, Page
 from core.read import read_exhibit
 from core.words.edits import WordEdit, chosen_pages, page_scale, page_setup, word_edits
 from core.words.replay import replay
@@ -47,7 +47,8 @@ class Bench:
     def exhibit(self, label: str) -> Exhibit:
         held = self.case.exhibits[label]
         columns = tuple(held.columns.items())
-        return _read(self.file.path, held.sha256, held.file_name, columns)
+        pages = _StoredPages(self.file, held.sha256, held.file_name, columns, held.page_count)
+        return Exhibit(held.kind, held.sha256, pages)
 
     def page(self, label: str, number: int) -> PageAnalysis:
         """One page with the examiner's edits."""
@@ -57,7 +58,8 @@ class Bench:
 
     def missed_edits(self, label: str, number: int) -> tuple[WordEdit, ...]:
         """The edits whose words are gone, as after a new crop."""
-        return self._replayed(label, number)[1]
+        edited = word_edits(self.case.edits(label), number)
+        return self._replayed(label, number)[1] if edited else ()
 
     def page_numbers(self, label: str) -> list[int]:
         return chosen_pages(self.case.edits(label), self.case.exhibits[label].page_count)
@@ -141,7 +143,29 @@ class Bench:
         )
 
 
-@lru_cache(maxsize=64)
-def _read(path: Path, sha256: str, name: str, columns: tuple[tuple[str, str], ...]) -> Exhibit:
-    data = CaseFile(path).attachment(sha256, f"the original “{name}”")
-    return read_exhibit(data, name, columns=dict(columns) or None)
+@dataclass(frozen=True)
+class _StoredPages(Sequence[Page]):
+    """Decoded when asked for, so that a case of many scans holds only a few in memory."""
+
+    file: CaseFile
+    sha256: str
+    name: str
+    columns: tuple[tuple[str, str], ...]
+    page_count: int
+
+    def __len__(self) -> int:
+        return self.page_count
+
+    def __getitem__(self, number: Any) -> Any:
+        return _decoded(self, range(self.page_count)[number])
+
+
+@lru_cache(maxsize=8)
+def _decoded(pages: _StoredPages, number: int) -> Page:
+    return _opened(pages).pages[number]
+
+
+@lru_cache(maxsize=2)
+def _opened(pages: _StoredPages) -> Exhibit:
+    data = pages.file.attachment(pages.sha256, f"the original “{pages.name}”")
+    return read_exhibit(data, pages.name, columns=dict(pages.columns) or None)

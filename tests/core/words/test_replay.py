@@ -64,6 +64,12 @@ def test_an_edit_whose_word_is_gone_is_reported_and_touches_no_other(page):
     assert missed == (edit,) and not any(word.excluded for word in words)
 
 
+def test_an_excluded_word_stays_out_when_it_is_found_in_parts(page):
+    box = page.words[4].box
+    words, _ = edited_words(page, [Split(0, box, middle(box)), Exclude(0, (box,), "another hand")])
+    assert [row for row, word in enumerate(words) if word.excluded] == [4, 5]
+
+
 def test_a_transcript_replaces_earlier_names_and_yields_to_later_ones(page):
     before, after = (Label(0, (page.words[row].box,), "named") for row in (0, 1))
     words, _ = edited_words(page, [before, Transcript(0, TEXT), after])
