@@ -6,7 +6,7 @@ import numpy as np
 from core.arrays import Image, weighted_median
 
 FAINTEST_INK = 14  # of 255: anything lighter than this is paper, however clean the scan
-RIDGE_SHARE = 0.55  # a stroke ends where it fades to this share of its own darkness
+RIDGE_SHARE = 0.5  # a stroke ends where it fades to this share of its own darkness
 
 
 def darkness(grey: Image, window: int) -> Image:
@@ -62,15 +62,37 @@ def keep_components(mask: Image, labels: Image, keep: Image) -> Image:
 
 
 def writing_height(mask: Image) -> float | None:
-    """The ink-weighted median height of connected marks, in pixels; None on a blank page."""
+    """The height of the writing's body, in pixels; None on a blank page.
+
+    The heights of connected marks shrink where faint ink breaks, so they are only a first guess.
+    Marks are then joined along the line, and the vertical spread of their ink is measured.
+    """
     _, _, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(mask, np.ones((2, 2), np.uint8)))
     width, height, area = stats[1:, 2:].T
     marks = (height >= 6) & (height < 10 * width)
     if not marks.any():
         return None
-    # A frame or a smudge must not outvote the writing.
-    weight = np.minimum(area[marks], np.quantile(area[marks], 0.9))
-    return weighted_median(height[marks] - 1, weight)
+    guess = weighted_median(height[marks], _capped(area[marks]))
+    joined = cv2.dilate(mask, np.ones((2, max(2, int(0.5 * guess))), np.uint8))
+    joined[:, :: max(4, int(3 * guess))] = (
+        0  # in short lengths, so that touching lines do not chain
+    )
+    inked = np.flatnonzero((mask & joined).view(bool))
+    chunk, y = cv2.connectedComponents(joined)[1].ravel()[inked], inked // mask.shape[1]
+    ink = np.maximum(np.bincount(chunk), 1)
+    spread = np.sqrt(np.bincount(chunk, (y - (np.bincount(chunk, y) / ink)[chunk]) ** 2) / ink)
+    tall = spread > guess / 8
+    if not tall.any():
+        return guess
+    # Several quantiles, since a median alone jumps with the resolution.
+    shares, weights = np.linspace(0.25, 0.65, 9), _capped(ink[tall])
+    usual = np.quantile(spread[tall], shares, weights=weights, method="inverted_cdf").mean()
+    return min(3.65 * float(usual), 1.6 * guess)
+
+
+def _capped(weights: Image) -> Image:
+    """A frame or a smudge must not outvote the writing."""
+    return np.minimum(weights, np.quantile(weights, 0.95))
 
 
 def without_blots(mask: Image, unit: float) -> Image:

@@ -9,6 +9,7 @@ from core.arrays import Box, Floats, Image
 from core.document import PageSetup
 from core.ink.centre_lines import UNIT
 from core.ink.clean import darkness, ink_mask, without_blots, writing_height
+from core.ink.clutter import holes_and_borders
 from core.ink.frame import scaling, shift, skew, transform, turning
 from core.ink.rules import RULE_LENGTH, without_rules
 from core.ink.sheet import find_sheet
@@ -28,13 +29,14 @@ def scanned_ink(grey: Image, setup: PageSetup, upright: Floats) -> tuple[Image, 
     zoom = 1 / np.ceil(np.sqrt(_area(region) / PREVIEW_PIXELS))
     preview, to_preview = _resized(grey, region, zoom)
     dark = darkness(preview, window=max(24, max(preview.shape) // 50))
-    dark = _masked(dark, to_preview, setup.masks, None)
-    outline, level = None, upright
+    hidden, level = holes_and_borders(preview), upright
+    dark = _masked(dark, to_preview, setup.masks)
     if sheet := find_sheet(preview, dark):
-        outline = transform(np.linalg.inv(to_preview), sheet[0])
-        region = _overlap(region, (*outline.min(axis=0), *outline.max(axis=0)))
-        level = upright @ np.linalg.inv(to_preview) @ sheet[1] @ to_preview
-        dark = _masked(dark, to_preview, (), outline)
+        outline, from_above = sheet
+        hidden |= cv2.fillPoly(np.ones_like(hidden), [outline.astype(np.int32)], 0)
+        region = _around(transform(np.linalg.inv(to_preview), outline), 0, region)
+        level = upright @ np.linalg.inv(to_preview) @ from_above @ to_preview
+    dark[hidden.view(bool)] = 0
 
     mask, to_mask, angle, ruled = _levelled_writing(dark, to_preview, level, region)
     height = writing_height(mask)
@@ -42,12 +44,15 @@ def scanned_ink(grey: Image, setup: PageSetup, upright: Floats) -> tuple[Image, 
         return None
     written = transform(np.linalg.inv(to_mask), _ink_points(mask))
     margin = (3 if ruled else 1) * height / zoom  # a rule cut short would pass for a stroke
-    region = _overlap(region, (*(written.min(axis=0) - margin), *(written.max(axis=0) + margin)))
+    region = _around(written, margin, region)
     zoom = min(zoom * UNIT / height, np.sqrt(MAX_PIXELS / max(1, _area(region))))
 
     grey, to_image = _resized(grey, region, zoom)
     dark = darkness(cv2.GaussianBlur(grey, (0, 0), 0.85), window=UNIT)
-    dark = _masked(dark, to_image, setup.masks, outline)
+    dark = _masked(dark, to_image, setup.masks)
+    if hidden.any():
+        enlarge = (to_image @ np.linalg.inv(to_preview))[:2]
+        dark[cv2.warpAffine(hidden, enlarge, dark.shape[::-1], flags=cv2.INTER_NEAREST) > 0] = 0
     dark, to_image = _warped(dark, to_image, turning(angle) @ level, region)
     mask = ink_mask(dark)
     if ruled:
@@ -92,6 +97,10 @@ def _overlap(a: tuple[float, ...], b: tuple[float, ...]) -> Region:
     return int(max(a[0], b[0])), int(max(a[1], b[1])), int(min(a[2], b[2])), int(min(a[3], b[3]))
 
 
+def _around(xy: Floats, margin: float, within: Region) -> Region:
+    return _overlap(within, (*(xy.min(axis=0) - margin), *(xy.max(axis=0) + margin)))
+
+
 def _ink_points(mask: Image) -> Floats:
     return cv2.findNonZero(mask).reshape(-1, 2).astype(float)
 
@@ -105,15 +114,11 @@ def _resized(grey: Image, region: Region, zoom: float) -> tuple[Image, Floats]:
     return resized, shift(-0.5, -0.5) @ stretch @ shift(0.5 - left, 0.5 - top)
 
 
-def _masked(dark: Image, to_image: Floats, boxes: Sequence[Box], outline: Floats | None) -> Image:
-    """Clear the boxes, and whatever lies outside the outline."""
+def _masked(dark: Image, to_image: Floats, boxes: Sequence[Box]) -> Image:
     for box in boxes:
         corners = np.maximum(transform(to_image, np.reshape(box, (2, 2))), 0).astype(int)
         dark[corners[0, 1] : corners[1, 1], corners[0, 0] : corners[1, 0]] = 0
-    if outline is None:
-        return dark
-    polygon = transform(to_image, outline).astype(np.int32)
-    return dark & cv2.fillConvexPoly(np.zeros_like(dark), polygon, 255)
+    return dark
 
 
 def _warped(dark: Image, to_image: Floats, level: Floats, region: Region) -> tuple[Image, Floats]:

@@ -5,6 +5,7 @@ from itertools import combinations
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from core.arrays import Floats, Image, unit_rows
 from core.ink.clean import FAINTEST_INK
@@ -13,6 +14,8 @@ from core.ink.frame import scaling, shift, transform
 SIDE = 320  # pixels along the longer side of the image that is searched
 SMALLEST_SHEET = 0.15  # of the image
 EDGE_STEP = 0.12  # the paper is brighter than what lies beside it by this much, as a logarithm
+INSET = 1.5  # pixels of the searched image, which keeps the edge's own shadow out
+STRAY_MARKS = 2500  # pixels, so that a few marks on the table do not outvote a blank sheet
 FOCAL_LENGTH = 0.65  # of a phone's main camera, in image diagonals
 SQUARE_ENOUGH = np.sin(np.radians(2))
 
@@ -30,14 +33,16 @@ def find_sheet(grey: Image, dark: Image) -> tuple[Floats, Floats] | None:
     light = np.log(blank.astype(np.float32) + 20)
     if np.ptp(np.quantile(light, [0.02, 0.9])) < EDGE_STEP:
         return None
-    shapes = [(hull, c) for hull in _candidates(light) if (c := _corners(hull)) is not None]
-    found = [(_edges_seen(light, c), cv2.contourArea(hull), hull, c) for hull, c in shapes]
+    shapes = [corners for hull in _candidates(light) if (corners := _corners(hull)) is not None]
+    found = [(_edges_seen(light, corners), cv2.contourArea(corners), corners) for corners in shapes]
     to_grey = shift(-0.5, -0.5) @ scaling(step) @ shift(0.5, 0.5)
-    for edges, _, hull, corners in sorted(found, key=lambda f: f[:2], reverse=True)[:6]:
-        outline = transform(to_grey, _inset(hull, light))
-        if edges and _share_outside(dark, outline, 8 * step) < (0.2 if edges > 2 else 0.02):
-            flat = _from_above(transform(to_grey, corners), grey.shape) if edges == 4 else np.eye(3)
-            return outline, flat
+    for seen, _, corners in sorted(found, key=lambda f: f[:2], reverse=True)[:6]:
+        if not seen:
+            break
+        edges = [transform(to_grey, _edge(light, *side)) for side in _sides(corners)]
+        outline = np.concatenate(edges)
+        if _share_outside(dark, outline, 8 * step) < (0.2 if seen > 2 else 0.02):
+            return outline, _from_above(_crossings(edges), grey.shape) if seen == 4 else np.eye(3)
     return None
 
 
@@ -68,30 +73,50 @@ def _corners(hull: Floats) -> Floats | None:
     return np.roll(corners, -top, axis=0)
 
 
+def _sides(corners: Floats) -> Iterator[tuple[Floats, Floats]]:
+    """Points along each side, and the direction into the sheet."""
+    for start, end in zip(corners, np.roll(corners, -1, axis=0), strict=True):
+        yield np.linspace(start, end, 43)[1:-1], unit_rows(end - start)[::-1] * (-1, 1)
+
+
+def _light_at(light: Floats, xy: Floats) -> Floats:
+    where = xy.reshape(1, -1, 2).astype(np.float32)
+    values = cv2.remap(light, where, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    return values.reshape(xy.shape[:-1])
+
+
+def _share_on_edge(light: Floats, points: Floats, inward: Floats) -> float | None:
+    """How much of a side has paper on one hand only. None where the sheet runs off the image."""
+    contrast = _light_at(light, points + 5 * inward) - _light_at(light, points - 3 * inward)
+    share = float(np.mean(contrast > EDGE_STEP))
+    margin = np.minimum(points, np.array(light.shape[::-1]) - 1 - points).min(axis=1)
+    return share if share > 0.7 or np.median(margin) >= 3 else None
+
+
 def _edges_seen(light: Floats, corners: Floats) -> int:
     """How many sides are edges of paper. Zero if another side lies anywhere but on the frame."""
-    seen = []
-    for start, end in zip(corners, np.roll(corners, -1, axis=0), strict=True):
-        points = np.linspace(start, end, 44)[2:-2]
-        inward = unit_rows(end - start)[::-1] * (-1, 1)
-        inner, outer = (
-            cv2.remap(light, (points + reach * inward).astype(np.float32)[None], None,
-                      cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-            for reach in (5, -3)
-        )  # fmt: skip
-        margin = np.minimum(points, np.array(light.shape[::-1]) - 1 - points).min(axis=1)
-        share = np.mean(inner - outer > EDGE_STEP)
-        if share > 0.7 or np.mean(margin < 3) < 0.5:
-            seen.append(share)
+    shares = [s for side in _sides(corners) if (s := _share_on_edge(light, *side)) is not None]
     # Glare may hide much of one edge.
-    return len(seen) if seen and min(seen) > 0.3 and np.mean(seen) > 0.75 else 0
+    return len(shares) if shares and min(shares) > 0.3 and np.mean(shares) > 0.75 else 0
 
 
-def _inset(hull: Floats, light: Floats) -> Floats:
-    """The hull drawn in a little from the paper's edge, but not from the image's frame."""
-    region = cv2.fillConvexPoly(np.zeros(light.shape, np.uint8), hull.astype(np.int32), 1)
-    region = cv2.erode(region, np.ones((3, 3), np.uint8))
-    return cv2.convexHull(cv2.findNonZero(region)).reshape(-1, 2).astype(float)
+def _edge(light: Floats, points: Floats, inward: Floats) -> Floats:
+    """A side's points moved to just inside the paper's edge, or out past the image's frame."""
+    if _share_on_edge(light, points, inward) is None:
+        return points - 4 * inward
+    depths = np.arange(-4, 9, 0.25)
+    across = _light_at(light, points[:, None] + depths[:, None] * inward)
+    depth = depths[4:-4][np.argmax(across[:, 8:] - across[:, :-8], axis=1)]
+    depth = np.median(sliding_window_view(np.pad(depth, 2, "reflect"), 5), axis=1)
+    return points + (depth + INSET)[:, None] * inward
+
+
+def _crossings(edges: list[Floats]) -> Floats:
+    """The corners at which straight lines through the edges meet."""
+    fits = [cv2.fitLine(e.astype(np.float32), cv2.DIST_L1, 0, 0.01, 0.01).ravel() for e in edges]
+    lines = np.array([[-dy, dx, x * dy - y * dx] for dx, dy, x, y in fits], float)
+    corners = np.cross(np.roll(lines, 1, axis=0), lines)
+    return corners[:, :2] / corners[:, 2:]
 
 
 def _share_outside(dark: Image, outline: Floats, rim: int) -> float:
@@ -99,13 +124,13 @@ def _share_outside(dark: Image, outline: Floats, rim: int) -> float:
     polygon = (outline / 2).astype(np.int32)
     dark = dark[::2, ::2]
     zone = cv2.polylines(np.zeros(dark.shape, np.uint8), [polygon], True, 2, rim)
-    cv2.fillConvexPoly(zone, polygon, 1)
-    ink = 0.55 * np.quantile(dark[zone == 1], 0.9997) + FAINTEST_INK
+    cv2.fillPoly(zone, [polygon], 1)
+    ink = max(0.55 * np.quantile(dark[zone == 1], 0.9997), 2 * FAINTEST_INK) + FAINTEST_INK
     # Writing stands out from bare paper, where a table's grain only stands out from more grain.
-    grain = cv2.medianBlur(np.ascontiguousarray(dark), 15)
-    firm = (dark > ink) & (cv2.dilate(grain, np.ones((25, 25), np.uint8)) < 0.2 * ink)
+    grain = cv2.medianBlur(np.ascontiguousarray(dark), 55)
+    firm = (dark > ink) & (cv2.dilate(grain, np.ones((55, 55), np.uint8)) < 0.15 * ink)
     outside, inside = np.count_nonzero(firm[zone == 0]), np.count_nonzero(dark[zone == 1] > ink)
-    return float(outside / max(1, outside + inside))
+    return float(outside / (outside + inside + STRAY_MARKS))
 
 
 def _from_above(corners: Floats, shape: tuple[int, ...]) -> Floats:

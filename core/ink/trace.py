@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from core.arrays import Bools, Box, Floats, Image, weighted_median
+from core.arrays import Bools, Box, Floats, Image, Ints, weighted_median
 from core.document import Ink, PageSetup
 from core.exhibit import Page, PenPage, ScanPage, Stroke
 from core.ink.centre_lines import UNIT, centre_lines
@@ -14,6 +14,7 @@ from core.ink.paths import renumbered, resampled
 from core.ink.rules import RULE_LENGTH, without_straight_lines
 from core.ink.scan import MAX_PIXELS, scanned_ink
 
+SINGLE_KD_TREE = 4
 PEN_WIDTH = 3.0  # pixels at UNIT: a ballpoint's line, so that loops close as they do on paper
 
 
@@ -66,16 +67,20 @@ def _with_dynamics(ink: Ink, strokes: list[Stroke]) -> Ink:
     pressed = all(stroke.pressure is not None for stroke in strokes)
     if not (timed or pressed) or not len(ink.xy):
         return ink
-    from scipy.spatial import KDTree
-
-    samples = np.concatenate([stroke.xy for stroke in strokes])
-    nearest = KDTree(samples).query(ink.xy)[1]
+    nearest = _nearest(np.concatenate([stroke.xy for stroke in strokes]), ink.xy)
     speed = pressure = None
     if timed:
         speed = np.concatenate([pen_speed(stroke) for stroke in strokes])[nearest]
     if pressed:
         pressure = np.concatenate([np.asarray(stroke.pressure) for stroke in strokes])[nearest]
     return Ink(ink.xy, ink.path, ink.to_level, speed, pressure)
+
+
+def _nearest(samples: Floats, xy: Floats) -> Ints:
+    """OpenCV's exact k-d tree, since importing SciPy's takes longer than tracing a page."""
+    samples = samples.astype(np.float32)
+    tree = cv2.flann.Index(samples, {"algorithm": SINGLE_KD_TREE})
+    return tree.knnSearch(xy, 1, params={"checks": -1})[0].ravel()
 
 
 def pen_speed(stroke: Stroke, window: float = 0.02) -> Floats:
