@@ -34,7 +34,7 @@ def find_sheet(grey: Image, dark: Image) -> tuple[Floats, Floats] | None:
     if np.ptp(np.quantile(light, [0.02, 0.9])) < EDGE_STEP:
         return None
     shapes = [corners for hull in _candidates(light) if (corners := _corners(hull)) is not None]
-    found = [(_edges_seen(light, corners), cv2.contourArea(corners), corners) for corners in shapes]
+    found = [(*_merit(light, corners), corners) for corners in shapes]
     to_grey = shift(-0.5, -0.5) @ scaling(step) @ shift(0.5, 0.5)
     for seen, _, corners in sorted(found, key=lambda f: f[:2], reverse=True)[:6]:
         if not seen:
@@ -93,11 +93,15 @@ def _share_on_edge(light: Floats, points: Floats, inward: Floats) -> float | Non
     return share if share > 0.7 or np.median(margin) >= 3 else None
 
 
-def _edges_seen(light: Floats, corners: Floats) -> int:
-    """How many sides are edges of paper. Zero if another side lies anywhere but on the frame."""
+def _merit(light: Floats, corners: Floats) -> tuple[int, float]:
+    """How many sides are edges of paper, and the area less a penalty for a loose fit.
+
+    Nothing if another side lies anywhere but on the image's frame.
+    """
     shares = [s for side in _sides(corners) if (s := _share_on_edge(light, *side)) is not None]
-    # Glare may hide much of one edge.
-    return len(shares) if shares and min(shares) > 0.3 and np.mean(shares) > 0.75 else 0
+    if not shares or min(shares) < 0.3 or np.mean(shares) < 0.75:  # glare may hide much of one
+        return 0, 0.0
+    return len(shares), cv2.contourArea(corners) * float(np.mean(shares)) ** 2
 
 
 def _edge(light: Floats, points: Floats, inward: Floats) -> Floats:

@@ -51,7 +51,7 @@ def _trace_pen(page: PenPage, setup: PageSetup, upright: Floats) -> Ink:
     preview, _ = draw_strokes(levelled, zoom, PEN_WIDTH / 2)
     zoom = min(zoom * UNIT / (writing_height((preview < 128).view(np.uint8)) or UNIT / 2), most)
     grey, origin = draw_strokes(levelled, zoom, PEN_WIDTH)
-    mask = ink_mask(~cv2.GaussianBlur(grey, (0, 0), 0.85))
+    mask = ink_mask(cv2.GaussianBlur(~grey, (0, 0), 0.85))
     return _with_dynamics(_ink_of(mask, scaling(zoom) @ shift(*-origin) @ level), strokes)
 
 
@@ -80,7 +80,7 @@ def _nearest(samples: Floats, xy: Floats) -> Ints:
     """OpenCV's exact k-d tree, since importing SciPy's takes longer than tracing a page."""
     samples = samples.astype(np.float32)
     tree = cv2.flann.Index(samples, {"algorithm": SINGLE_KD_TREE})
-    return tree.knnSearch(xy, 1, params={"checks": -1})[0].ravel()
+    return tree.knnSearch(xy, 1, params={"checks": -1})[0].ravel().astype(int)
 
 
 def pen_speed(stroke: Stroke, window: float = 0.02) -> Floats:
@@ -92,7 +92,7 @@ def pen_speed(stroke: Stroke, window: float = 0.02) -> Floats:
 
 
 def inside(xy: Floats, box: Box) -> Bools:
-    return ((xy >= box[:2]) & (xy <= box[2:])).all(axis=1)
+    return np.logical_and(*((xy >= box[:2]) & (xy <= box[2:])).T)
 
 
 def _visible_parts(stroke: Stroke, setup: PageSetup) -> list[Stroke]:
@@ -103,7 +103,7 @@ def _visible_parts(stroke: Stroke, setup: PageSetup) -> list[Stroke]:
         visible &= ~inside(stroke.xy, box)
     rows = np.flatnonzero(visible)
     return [
-        Stroke(*(None if a is None else a[run] for a in (stroke.xy, stroke.t, stroke.pressure)))
+        Stroke(stroke.xy[run], *(a if a is None else a[run] for a in (stroke.t, stroke.pressure)))
         for run in np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)
         if len(run)
     ]

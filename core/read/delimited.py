@@ -45,7 +45,7 @@ def read_delimited(text: str, columns: Mapping[str, str] | None = None) -> list[
     if "stroke" in cells:
         labels = _labels(cells["stroke"])
         starts = _changes(labels)
-        if "down" not in cells and not _records_hover(down, np.count_nonzero(starts) + 1):
+        if "down" not in cells and not _records_hover(down, int(starts.sum()) + 1):
             down[:] = True
         down &= labels >= 0
     else:
@@ -104,7 +104,7 @@ def _labels(cells: list[str]) -> Floats:
 def _records_hover(pressed: Bools, strokes: int) -> bool:
     """Whether numbered strokes include the pen's way through the air, or only light touches."""
     run_lengths = np.bincount(np.cumsum(_changes(pressed))[~pressed])
-    return np.count_nonzero(run_lengths >= SHORTEST_HOVER) > strokes / 4
+    return bool(np.count_nonzero(run_lengths >= SHORTEST_HOVER) > strokes / 4)
 
 
 def _unmarked_starts(xy: Floats, t: Floats | None, lines: Ints, down: Bools) -> Bools:
@@ -113,6 +113,6 @@ def _unmarked_starts(xy: Floats, t: Floats | None, lines: Ints, down: Bools) -> 
         return np.zeros(len(xy), bool)
     if t is not None and (np.diff(t) > 0).any():
         pause = np.diff(t, prepend=t[0])
-        return pause > max(0.04, 3 * np.median(pause[pause > 0]))
+        return pause > max(0.04, 3 * float(np.median(pause[pause > 0])))
     skipped = np.diff(lines, prepend=lines[0] - 1)
     return (skipped > np.median(skipped)) | np.isnan(xy).all(axis=1)

@@ -66,7 +66,7 @@ def plain_numbers(values: Sequence[str] | str) -> Floats:
 def pen_page(samples: Samples, units_per_mm: float | None = None) -> PenPage:
     """Drop lost samples and spikes, mend time and pressure, and cut the rest into strokes."""
     limits.check_points(len(samples.xy))
-    samples = samples[(np.abs(samples.xy) < LARGEST_VALUE).all(axis=1)]
+    samples = samples[np.abs(samples.xy).max(axis=1, initial=0) < LARGEST_VALUE]
     require_strokes(len(samples.xy))
     samples = samples[~_spikes(samples.xy, samples.stroke)]
     starts = np.flatnonzero(np.diff(samples.stroke)) + 1

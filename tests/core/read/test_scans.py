@@ -1,6 +1,7 @@
 import io
 import struct
 import zlib
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -71,6 +72,14 @@ def test_exif_rotation_is_applied_once(kind, tag, turns):
     exif[274] = tag
     page = read(saved(Image.fromarray(np.rot90(GREY, turns)), kind, exif=exif))
     assert np.abs(page.grey.astype(int) - GREY).mean() < 1
+
+
+def test_heic_is_read_upright():
+    """The file holds `clean_page()` on its side. Our HEIC library cannot write one."""
+    data = Path(__file__).with_name("turned.heic").read_bytes()
+    assert np.abs(read(data).grey.astype(int) - GREY).mean() < 1
+    with pytest.raises(InputError, match="cut short"):
+        read(data[:-200])
 
 
 def test_unequal_resolution_gives_square_pixels():
