@@ -15,6 +15,8 @@ _HOMES = {
     "Comparison": "workbench.comparison",
     "compare": "workbench.comparison",
     "inspect": "workbench.inspection",
+    "screen": "workbench.screening.run",
+    "identify": "workbench.writers.search",
     "enrol": "workbench.verification.enrolments",
     "challenge": "workbench.verification.challenges",
     "verify": "workbench.verification.challenges",

@@ -9,18 +9,15 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from core.analysis import analyse_page
-from core.model import Model
-
+from core.analysis import AS_FOUND, analyse_page
 from core.document import Document, PageAnalysis, PageSetup
 from core.exhibit import Exhibit
+from core.model import Model
 from core.read import read_exhibit, read_file
 from workbench import cache
 
 Progress = Callable[[int, int], object]  # called with the count done and the count in all
 Columns = Mapping[str, str] | None
-
-AS_FOUND = PageSetup()
 
 
 def analyse_file(path: Path, model: Model, progress: Progress | None = None) -> Document:
@@ -45,7 +42,7 @@ def analyse_bytes(
 
     @functools.cache
     def exhibit() -> Exhibit:
-        return read_exhibit(data, name, columns=columns) if columns else read_exhibit(data, name)
+        return read_exhibit(data, name, columns)
 
     def analysed(number: int) -> PageAnalysis:
         setup = (setups or {}).get(number, AS_FOUND)
@@ -80,11 +77,12 @@ def recall_document(sha256: str, model: Model) -> Document | None:
     return None if kind is None or None in pages else Document(kind, sha256, pages)
 
 
-def keep_document(document: Document, model: Model) -> None:
-    """Cache a whole file that another process analysed as found."""
-    for page in document.pages:
-        cache.keep(page_key(document.sha256, page.number, model), page)
-    cache.keep(_outline_key(document.sha256), (document.kind, len(document.pages)))
+def keep_document(document: Document, model: Model) -> Document:
+    """Cache a whole file that another process analysed as found, and return the cached copy."""
+    sha256 = document.sha256
+    pages = [cache.keep(page_key(sha256, page.number, model), page) for page in document.pages]
+    cache.keep(_outline_key(sha256), (document.kind, len(pages)))
+    return Document(document.kind, sha256, tuple(pages))
 
 
 def _outline_key(sha256: str, columns: Columns = None) -> tuple[Any, ...]:

@@ -12,13 +12,16 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import core
 from core.errors import InputError
 from workbench.home import data_folder
 from workbench.output import write_file
 from workbench.packing import pack, unpack
+
+if TYPE_CHECKING:
+    from core.model import Model
 
 MEMORY_BYTES = 128 * 2**20
 DISK_BYTES = 4 * 2**30
@@ -76,6 +79,11 @@ def code_version() -> str:
     sources = [*sorted(Path(core.__file__).parent.rglob("*.py")), Path(__file__)]
     sources.append(Path(__file__).with_name("packing.py"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
+
+
+def method_of(model: "Model") -> str:
+    """Names the model and code behind a result that is kept outside the cache."""
+    return f"{model.version} {code_version()}"
 
 
 def _name(key: tuple[Any, ...]) -> str:

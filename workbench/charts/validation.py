@@ -26,8 +26,11 @@ def workload_chart(curves: Mapping[str, tuple[Floats, Floats]], miss_rate: float
         y_form=".0%",
     )
     for (kind, (lost, saved)), colour in zip(curves.items(), (BLUE, VERMILION, INK), strict=False):
-        shown, chosen = lost <= widest, float(np.interp(miss_rate, lost, saved))
-        plot.line(lost[shown], saved[shown], colour, f"{kind.capitalize()}: {chosen:.1%} set aside")
+        x = np.append(lost[lost < widest], widest)
+        chosen = float(np.interp(miss_rate, lost, saved, left=0))
+        plot.line(
+            x, np.interp(x, lost, saved), colour, f"{kind.capitalize()}: {chosen:.1%} set aside"
+        )
         plot.mark(miss_rate, chosen, colour)
     return plot.svg()
 

@@ -9,7 +9,7 @@ import typer
 
 from core.errors import InputError
 from workbench import __version__
-from workbench.cli import compare, inspect, verification
+from workbench.cli import compare, identify, inspect, screen, verification
 from workbench.cli.options import ModelOption
 
 app = typer.Typer(
@@ -46,6 +46,8 @@ def open_app(
 
 app.command()(inspect.inspect)
 app.command()(compare.compare)
+app.command()(screen.screen)
+app.command()(identify.identify)
 app.command()(verification.enrol)
 app.command()(verification.challenge)
 app.command()(verification.verify)

@@ -1,0 +1,1 @@
+"""Times every feature. docs/speed.md has the command and the results."""

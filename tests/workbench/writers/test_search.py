@@ -1,0 +1,131 @@
+"""The writer library and `workbench identify`, on synthetic writing."""
+
+import json
+
+import numpy as np
+import pytest
+
+import workbench
+from core.errors import InputError
+from core.ink.inkml import to_inkml
+from core.ink.synthesis import write_text
+from workbench import cache
+from workbench.home import data_folder
+from workbench.sources import source_at
+from workbench.writers import library as library_module
+from workbench.writers.library import Library
+from workbench.writers.search import group_files, read_samples
+
+TEXTS = (
+    "The ferry left the harbour before dawn and nobody on board could say when it would return. "
+    "Several of the crew had packed for a long journey through the northern islands.",
+    "Please bring the blue folder with every receipt from last winter to my office. "
+    "We must check the amounts again before the quarterly meeting with the auditors.",
+    "A quick walk around the garden showed that most young plants had survived the frost. "
+    "Only the tomatoes by the wooden fence looked beyond any hope of recovery.",
+)
+WRITERS = {"007": 1, "7": 2, "Ж, *B*": 3}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """Three texts by each of four writers. The index holds two texts by each of the first three."""
+    folder = tmp_path_factory.mktemp("writing")
+    for seed in (*WRITERS.values(), 4):
+        for number, text in enumerate(TEXTS):
+            page = write_text(text, seed, np.random.default_rng(number))
+            (folder / f"{seed}-{number}.inkml").write_bytes(to_inkml(page))
+    rows = [f'{seed}-{n}.inkml,"{name}"\n' for name, seed in WRITERS.items() for n in (0, 1)]
+    (folder / "index.csv").write_text("file,writer\n" + "".join(rows), encoding="utf-8")
+    return folder
+
+
+@pytest.fixture
+def library(folder):
+    library = Library(workbench.load_model())
+    assert library.enrol(read_samples(folder / "index.csv")) == []
+    return library
+
+
+def test_identify_ranks_the_writer_first_and_says_when_no_one_fits(folder, run_workbench):
+    files = [folder / f"{seed}-2.inkml" for seed in (1, 2, 3, 4)]
+    done = run_workbench("identify", *files, "--gallery", folder / "index.csv", "--json")
+    *known, stranger = found = json.loads(done.stdout)
+
+    assert [each["file"] for each in found] == list(map(str, files))
+    assert [each["candidates"][0]["writer"] for each in known] == list(WRITERS)
+    assert all(each["fits"] for each in known)
+    for each in found:
+        scores = [candidate["score"] for candidate in each["candidates"]]
+        assert len(scores) == 3
+        assert scores == sorted(scores, reverse=True)
+    assert not stranger["fits"]
+    assert "No enrolled writer fits" in stranger["note"]
+
+
+def test_the_library_answers_as_the_index_does(folder, library):
+    (from_index,) = workbench.identify(folder / "2-2.inkml", folder / "index.csv")
+    assert workbench.identify(folder / "2-2.inkml") == [from_index]
+
+
+def test_a_removed_writer_is_gone_from_searches_and_from_the_file(folder, library):
+    assert workbench.identify(folder / "2-2.inkml")[0].ranking.candidates[0].writer == "7"
+    library.remove("7")
+    library.remove("007", library.samples("007")[0])
+
+    assert library.writers() == {"007": 1, "Ж, *B*": 2}
+    assert "7" not in [
+        c.writer for c in workbench.identify(folder / "2-2.inkml")[0].ranking.candidates
+    ]
+    stored = (data_folder() / "writer-library.sqlite").read_bytes()
+    assert (folder / "2-0.inkml").read_bytes()[-300:-100] not in stored
+
+
+def test_enrolment_keeps_the_good_files_and_names_the_rest(folder, library, tmp_path):
+    (tmp_path / "empty.png").touch()
+    files = folder / "4-0.inkml", tmp_path / "empty.png", folder / "1-0.inkml"
+    empty, twice = library.enrol([(" Writer  D ", source_at(str(file))) for file in files])
+    assert "empty.png" in empty
+    assert "already, under 007" in twice
+    assert library.writers()["Writer D"] == 1
+
+
+def test_an_upgrade_analyses_the_library_again_from_its_originals(folder, library, monkeypatch):
+    before = workbench.identify(folder / "1-2.inkml")
+    monkeypatch.setattr(library_module, "AT_A_TIME", 4)
+    monkeypatch.setattr(cache, "code_version", lambda: "next")
+    steps = []
+    library.known(lambda *step: steps.append(step[1:]))
+    assert steps[-1] == (6, 6)
+    assert workbench.identify(folder / "1-2.inkml") == before
+
+
+def test_a_file_that_is_itself_enrolled_is_called_so(folder, library):
+    assert "enrolled under 007" in workbench.identify(folder / "1-0.inkml")[0].sentence
+
+
+def test_one_word_fits_no_one(folder, library, tmp_path):
+    (tmp_path / "word").write_bytes(to_inkml(write_text("the", 1, np.random.default_rng(0))))
+    (search,) = workbench.identify(tmp_path / "word")
+    assert search.ranking.abstention
+    assert not search.ranking.fits
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [("", "no files"), ("absent.png,A\n", "absent.png"), ("a.png,\n", "a.png has no writer")],
+)
+def test_a_faulty_gallery_is_refused(folder, tmp_path, rows, cause):
+    (tmp_path / "index.csv").write_text("file,writer\n" + rows)
+    with pytest.raises(InputError, match=cause):
+        workbench.identify(folder / "1-2.inkml", tmp_path / "index.csv")
+
+
+def test_a_pile_falls_into_its_writers(folder):
+    names = ["1-0", "2-0", "3-0", "2-1", "1-1", "2-2", "absent"]
+    found = group_files(
+        [source_at(f"{name}.inkml", folder) for name in names], workbench.load_model()
+    )
+    groups = [[source.name[:3] for source in group] for group in found.groups]
+    assert groups == [["2-0", "2-1", "2-2"], ["1-0", "1-1"], ["3-0"]]
+    assert [source.name for source, _ in found.left_out] == ["absent.inkml"]

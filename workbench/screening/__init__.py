@@ -1,0 +1,1 @@
+"""Screening: many pairs in, a ranked review queue out."""

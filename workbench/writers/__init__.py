@@ -1,0 +1,1 @@
+"""Known writers, and searching among them."""
