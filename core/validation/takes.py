@@ -7,16 +7,16 @@ import pandas as pd
 
 from core.errors import InputError
 from core.exhibit import Stroke
+from core.validation.dataset import read_index
 
 Takes = dict[str, dict[str, list[tuple[Stroke, ...]]]]  # writer -> text -> each time it was written
 
 
 def read_takes(index: Path) -> Takes:
     takes: Takes = defaultdict(lambda: defaultdict(list))
-    rows = pd.read_csv(index, dtype=str)
-    for file, writer in zip(rows["file"], rows["writer"], strict=True):
-        for text, strokes in _labelled_strokes(index.parent / file):
-            takes[writer][text].append(strokes)
+    for row in read_index(index):
+        for text, strokes in _labelled_strokes(row.path) if row.writer else ():
+            takes[row.writer][text].append(strokes)
     return {writer: dict(texts) for writer, texts in takes.items()}
 
 

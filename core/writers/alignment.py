@@ -24,7 +24,7 @@ CLEAR_GAP = 1.15  # the least gap between items, over the largest inside one
 def split_spaced(strokes: Sequence[Stroke], count: int) -> list[Take]:
     """`count` items that were written well apart, in the order in which they were begun."""
     if len(strokes) < count:
-        raise InputError(f"Fewer than {count} items were written. Write each one once.")
+        raise InputError(f"fewer than {count} items were written. Write each one once.")
     if count == 1:
         return [tuple(strokes)]
     low, high = _corners(strokes)
@@ -34,7 +34,7 @@ def split_spaced(strokes: Sequence[Stroke], count: int) -> list[Take]:
     gaps = np.concatenate([[0], tree[:, 2]])
     if gaps[-count + 1] <= CLEAR_GAP * gaps[-count]:
         raise InputError(
-            f"The writing does not fall into {count} separate items. "
+            f"the writing does not fall into {count} separate items. "
             "Write each one once, with a clear space around it."
         )
     items = members(cut_tree(tree, count).ravel(), count)
