@@ -107,7 +107,9 @@ def page_panel(held: ExhibitRecord, number: int) -> None:
             "Turned": turned + ", mirrored" * mirrored,
         }
     )
-    if held.kind == "pen" and setup.rotation is None:
+    if page.words and not page.looks_upright:
+        st.warning("This writing does not look upright to the machine. Turn or flip the page.")
+    elif held.kind == "pen" and setup.rotation is None:
         original = bench.exhibit(label).pages[number]
         if isinstance(original, PenPage) and not is_clearly_upright(original):
             st.info(

@@ -10,11 +10,12 @@ from workbench.app import session
 from workbench.app.editing import history, page_name, save, undo_button
 from workbench.app.pickers import paged, pick, pick_exhibit, pick_page
 from workbench.app.text import count, facts, paragraph, plain
-from workbench.app.viewer import Mark, selected_boxes, show_page
+from workbench.app.viewer import Mark, Tool, selected_boxes, show_page
 from workbench.cases.clusters import Cluster, Clustering
 from workbench.charts.strip import word_strip
 from workbench.charts.svg import QUESTIONED, REFERENCE
 
+TOOLS: tuple[Tool, ...] = ("select", "split", "redraw", "ruler")
 CLUSTERS_SHOWN = 12
 REASONS = ("print", "another hand", "crossed out", "not writing", "damaged")
 
@@ -203,8 +204,7 @@ with right, session.progress() as report:
 page, places = bench.page(label, number), clustering.places(label, number)
 
 with left:
-    tools = ("select", "split", "redraw", "ruler")
-    gesture = show_page(bench, label, number, tools, [mark(at) for at in places])
+    gesture = show_page(bench, label, number, TOOLS, [mark(at) for at in places])
 if gesture and gesture.tool == "split":
     cut = Split(number, gesture.box, gesture.at)
     correct("Split a word", cut, "All of the word's ink lies on one side of that point.")

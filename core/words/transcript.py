@@ -61,7 +61,7 @@ def align(
     after = _alignment_weights(boxes[::-1], letters[::-1], strays[::-1])[::-1, ::-1]
     matched = before[:-1, :-1] - _misfit(boxes[:, None], letters) + after[1:, 1:]
     sure = np.argwhere(matched - before[-1, -1] >= np.log(LEAST_BELIEF))
-    if len(sure) < LEAST_MATCHED * max(len(written), np.count_nonzero(~optional)):
+    if len(sure) < LEAST_MATCHED * max(len(written), int(np.sum(~optional))):
         return []
     return [(int(box), int(token)) for box, token in sure]
 

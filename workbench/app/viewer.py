@@ -89,7 +89,8 @@ def show_page(
     made: dict[str, Any] | None = result.get("gesture")
     if not made:
         return None
-    return Gesture(**{k: tuple(v) if isinstance(v, list) else v for k, v in made.items()})
+    made = made | {name: tuple(made[name]) for name in ("box", "at") if name in made}
+    return Gesture(**made)
 
 
 def selected_boxes(bench: Bench, label: str, number: int) -> list[Box]:

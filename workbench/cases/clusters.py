@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from core.words.clusters import cluster_documents
+import numpy as np
 
-from core.arrays import Box
+from core.arrays import Box, Ints
 from core.document import Document, PageAnalysis, Word
 from core.evidence.finding import WordAt
+from core.words.clusters import cluster_documents
 from core.words.edits import Edit, Label
+from workbench import cache
 from workbench.cases.bench import Bench, Progress, quietly
 
 
@@ -38,8 +40,8 @@ class Clustering:
     def of(cls, bench: Bench, labels: Sequence[str], progress: Progress = quietly) -> "Clustering":
         documents = bench.documents(labels, progress)
         groups = defaultdict(list)
-        for at, group in sorted(cluster_documents(documents, bench.model).items()):
-            groups[group].append(at)
+        for group, *at in _grouped(bench, labels, documents).tolist():
+            groups[group].append(WordAt(*at))
         clusters: list[Cluster] = []
         for members in groups.values():
             words = (documents[at.document].pages[at.page].words[at.word] for at in members)
@@ -83,3 +85,15 @@ class Clustering:
         if to and to.label:
             return self.naming(places, to.label)
         return self.naming([*places, *(to.members if to else ())], spare)
+
+
+def _grouped(bench: Bench, labels: Sequence[str], documents: Sequence[Document]) -> Ints:
+    """A row for each word: its group, then its place. Cached, as every click asks again."""
+
+    def group() -> Ints:
+        found = sorted(cluster_documents(documents, bench.model).items())
+        return np.array([(number, *at) for at, number in found], int)
+
+    held = [bench.case.exhibits[label] for label in labels]
+    contents = [(each.sha256, each.columns, bench.case.edits(each.label)) for each in held]
+    return cache.cached(("clusters", bench.model.version, contents), group)
