@@ -23,12 +23,13 @@ class PageSetup:
 class Ink:
     """The centre lines of one page, as evenly spaced points along paths between junctions.
 
-    Scans and pen data both end in this form, which has no stroke width and no stroke order.
+    Scans and pen data both end in this form, which has no stroke order.
     """
 
     xy: Floats  # (n, 2), in the page's own pixels or pen units
     path: Ints  # (n,), ascending; consecutive points of one path are neighbours
     to_level: Floats  # 3x3, from the page to upright, level writing about one unit high
+    width: float = 0.0  # of the line that was traced, in the level frame; it only limits trust
     speed: Floats | None = None  # (n,), pen units a second
     pressure: Floats | None = None  # (n,), the device's units
 
@@ -66,13 +67,14 @@ class Description:
     """What the evidence needs of a page's words. Row i belongs to word i."""
 
     slant: float  # horizontal run for each unit of rise; positive leans right
+    breadth: float  # log of the writing's width against its height
     size: float  # height of the writing's body, in the level frame
     amount: Floats  # (words,), length of ink, in average words
     identity: Floats  # (words, d), unit vectors: alike for the same word
-    style: Floats  # (words, d), summed over a document they describe the hand
-    traits: Floats  # (words, k), probabilities; see core.network.TRAITS
+    traits: Floats  # (words, k), log odds; see core.network.TRAITS
+    texture: Floats  # of the words that are not excluded; see core.evidence.texture
     curves: Curves
-    piece_kind: Ints  # (pieces,), the model's letter-like class of each piece
+    piece_text: Floats  # (pieces, d), unit vectors: alike for the same letters
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +84,7 @@ class PageAnalysis:
     words: tuple[Word, ...]  # in reading order, excluded ones too
     description: Description
     right_to_left: bool
+    looks_upright: bool
     units_per_mm: float | None
     strokes: int | None  # pen-down strokes of a pen page
 

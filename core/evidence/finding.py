@@ -1,6 +1,7 @@
 """The result of comparing a questioned document with one writer's references."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from core.arrays import Floats
@@ -55,6 +56,17 @@ class MatchedWord:
     distance: float  # mean word distance across the two sides
     closest: tuple[WordAt, WordAt]
 
+    def renumbered(self, documents: Sequence[int]) -> "MatchedWord":
+        """With each document's number replaced by its entry in `documents`."""
+
+        def moved(*places: WordAt) -> tuple[WordAt, ...]:
+            return tuple(at._replace(document=documents[at.document]) for at in places)
+
+        first, second = moved(*self.closest)
+        return replace(
+            self, reference=tuple(sorted(moved(*self.reference))), closest=(first, second)
+        )
+
 
 @dataclass(frozen=True)
 class ErrorRates:
@@ -77,6 +89,7 @@ class Finding:
     unbounded_log10_lr: float | None
     bounds: tuple[float, float]
     decision: Decision
+    set_aside_from: float  # the least tolerated miss rate that sets this pair aside; inf if none
     abstention: str | None  # the reason, which also leads `limitations`
     limitations: tuple[str, ...]
     observations: tuple[str, ...]  # signs of disguise or simulation, for the examiner to weigh
@@ -109,4 +122,6 @@ class Finding:
         times = float(f"{10 ** abs(self.log10_lr):.2g}")
         one, two = "one person wrote both", "two different people wrote them"
         favoured, other = (one, two) if self.level > 0 else (two, one)
-        return f"The findings are about {times:,.0f} times more likely if {favoured} than if {other}."
+        return (
+            f"The findings are about {times:,.0f} times more likely if {favoured} than if {other}."
+        )

@@ -87,7 +87,15 @@ def writing_height(mask: Image) -> float | None:
     # Several quantiles, since a median alone jumps with the resolution.
     shares, weights = np.linspace(0.25, 0.65, 9), _capped(ink[tall])
     usual = np.quantile(spread[tall], shares, weights=weights, method="inverted_cdf").mean()
-    return min(3.65 * float(usual), 1.6 * guess)
+    return min(3.65 * float(usual), 1.6 * guess, 3.5 * _stroke_spacing(mask))
+
+
+def _stroke_spacing(mask: Image) -> float:
+    """How far apart the closer strokes lie, one above another. Touching lines leave it be."""
+    columns = np.ascontiguousarray(mask[:, ::4].T)
+    column, top = np.nonzero(columns[:, 1:] > columns[:, :-1])
+    steps = np.diff(top)[np.diff(column) == 0]
+    return float(np.quantile(steps, 0.25)) if len(steps) > 200 else np.inf
 
 
 def _capped(weights: Image) -> Image:
@@ -103,3 +111,15 @@ def without_blots(mask: Image, unit: float) -> Image:
         mask = mask & ~cv2.dilate(cores, np.ones((2 * side, 2 * side), np.uint8))
     _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
     return keep_components(mask, labels, stats[:, cv2.CC_STAT_AREA] >= (0.08 * unit) ** 2)
+
+
+def opened_ink_mask(dark: Image) -> Image:
+    """`ink_mask`, after sharpening where the pen is so broad that loops show only as paler spots."""
+    mask = ink_mask(dark)
+    outline = cv2.countNonZero(mask - cv2.erode(mask, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))))
+    width = 1.8 * cv2.countNonZero(mask) / max(1, outline)
+    strength = min((width - 4) / 1.2, 2)
+    if strength <= 0:
+        return mask
+    blurred = cv2.GaussianBlur(dark, (13, 13), 2.5)
+    return ink_mask(cv2.addWeighted(dark, 1 + strength, blurred, -strength, 0), reach=7)

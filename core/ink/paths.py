@@ -51,3 +51,9 @@ def tangents(xy: Floats, path: Ints) -> Floats:
     """The stretch of line that each point stands for, as a vector."""
     before, after = neighbours(path)
     return (xy[after] - xy[before]) / 2
+
+
+def ink_lengths(tangent: Floats) -> Floats:
+    """The length of line at each point. A dot or a junction counts as an ordinary point."""
+    lengths = np.hypot(*tangent.T)
+    return np.where(lengths > 0, lengths, lengths.mean() if len(lengths) else 0)

@@ -8,19 +8,21 @@ import numpy as np
 from core.arrays import Box, Floats, Image
 from core.document import PageSetup
 from core.ink.centre_lines import UNIT
-from core.ink.clean import darkness, ink_mask, without_blots, writing_height
+from core.ink.clean import darkness, ink_mask, opened_ink_mask, without_blots, writing_height
 from core.ink.clutter import holes_and_borders
 from core.ink.frame import scaling, shift, skew, transform, turning
 from core.ink.rules import RULE_LENGTH, without_rules
 from core.ink.sheet import find_sheet
 
-PREVIEW_PIXELS = 2e6  # enough to find the size and angle of the writing
+PREVIEW_PIXELS = 2.3e6  # enough to find the size and angle of the writing
 MAX_PIXELS = 16e6  # of the traced image
 SHORTEST_RULE = 3.2  # heights of large writing, which a form's boxes do not grow to match
 Region = tuple[int, int, int, int]
 
 
-def scanned_ink(grey: Image, setup: PageSetup, upright: Floats) -> tuple[Image, Floats] | None:
+def scanned_ink(
+    grey: Image, setup: PageSetup, upright: Floats, enlarge: float
+) -> tuple[Image, Floats] | None:
     """The mask, with UNIT-high writing, and the transform from the page to it. None if blank."""
     rows, columns = grey.shape
     region = _overlap(setup.crop or (0, 0, columns, rows), (0, 0, columns, rows))
@@ -45,16 +47,16 @@ def scanned_ink(grey: Image, setup: PageSetup, upright: Floats) -> tuple[Image, 
     written = transform(np.linalg.inv(to_mask), _ink_points(mask))
     margin = (3 if ruled else 1) * height / zoom  # a rule cut short would pass for a stroke
     region = _around(written, margin, region)
-    zoom = min(zoom * UNIT / height, np.sqrt(MAX_PIXELS / max(1, _area(region))))
+    zoom = min(enlarge * zoom * UNIT / height, np.sqrt(MAX_PIXELS / max(1, _area(region))))
 
     grey, to_image = _resized(grey, region, zoom)
     dark = darkness(cv2.GaussianBlur(grey, (0, 0), 0.85), window=UNIT)
     dark = _masked(dark, to_image, setup.masks)
     if hidden.any():
-        enlarge = (to_image @ np.linalg.inv(to_preview))[:2]
-        dark[cv2.warpAffine(hidden, enlarge, dark.shape[::-1], flags=cv2.INTER_NEAREST) > 0] = 0
+        to_full = (to_image @ np.linalg.inv(to_preview))[:2]
+        dark[cv2.warpAffine(hidden, to_full, dark.shape[::-1], flags=cv2.INTER_NEAREST) > 0] = 0
     dark, to_image = _warped(dark, to_image, turning(angle) @ level, region)
-    mask = ink_mask(dark)
+    mask = opened_ink_mask(dark)
     if ruled:
         length = np.clip(_shortest_rule(preview) / height, SHORTEST_RULE, RULE_LENGTH)
         mask = without_rules(mask, dark, int(length * UNIT))

@@ -46,15 +46,31 @@ class Disguise:
     width: float = 1.0
     height: float = 1.0
     drift: float = 0.0
+    warp: float = 0.0  # strain that changes from letter to letter, and so alters their shapes
 
     @classmethod
     def random(cls, rng: np.random.Generator) -> "Disguise":
         width, height = np.exp(rng.uniform(np.log(0.75), np.log(1.35), 2))
         return cls(rng.choice([-1, 1]) * rng.uniform(0.2, 0.5), width, height, rng.uniform(0, 0.06))
 
+    @classmethod
+    def unforeseen(cls, rng: np.random.Generator) -> "Disguise":
+        """Stronger than `random`, and of a further kind. For validation, never for fitting."""
+        width = rng.choice([rng.uniform(0.62, 0.75), rng.uniform(1.35, 1.55)])
+        return cls(
+            rng.choice([-1, 1]) * rng.uniform(0.5, 0.65), width, 1, rng.uniform(0.06, 0.1), 0.15
+        )
+
+    def ripple(self, x: Floats, y: Floats, span: float) -> Floats:
+        """How far ink has moved sideways, on a page `span` wide."""
+        wave = span / 110
+        return self.warp * wave * np.sin((x + y) / wave)
+
     @property
     def matrix(self) -> Floats:
-        return np.array([[self.width, -self.shear * self.height, 0], [0, self.height, 0], [0, 0, 1]])
+        return np.array(
+            [[self.width, -self.shear * self.height, 0], [0, self.height, 0], [0, 0, 1]]
+        )
 
     def wander(self, x: Floats, span: float) -> Floats:
         """How far the baseline has moved at each x of a page `span` wide."""
@@ -69,6 +85,7 @@ def disguise(page: AnyPage, how: Disguise | np.random.Generator) -> AnyPage:
         lines = [transform(how.matrix, stroke.xy) for stroke in page.strokes]
         span = np.ptp(np.concatenate(lines)[:, 0])
         for line in lines:
+            line[:, 0] += how.ripple(line[:, 0], line[:, 1], span)
             line[:, 1] += how.wander(line[:, 0], span)
         moved = (replace(stroke, xy=xy) for stroke, xy in zip(page.strokes, lines, strict=True))
         return replace(page, strokes=tuple(moved))
@@ -79,6 +96,7 @@ def disguise(page: AnyPage, how: Disguise | np.random.Generator) -> AnyPage:
     x = np.arange(left, right, dtype=np.float32)[None, :]
     y = np.arange(-margin, bottom + margin, dtype=np.float32)[:, None]
     y = (y - how.wander(x, right - left)).astype(np.float32)
+    x = x - how.ripple(x, y, np.float32(right - left))
     source = ((x + how.shear * y) / how.width).astype(np.float32), y / np.float32(how.height)
     paper = float(np.median(page.grey))
     return replace(page, grey=cv2.remap(page.grey, *source, cv2.INTER_LINEAR, borderValue=paper))

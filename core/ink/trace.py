@@ -1,13 +1,15 @@
 """Bringing a scanned or a pen-written page to the one form that both can take."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
 from core.arrays import Bools, Box, Floats, Image, Ints, weighted_median
 from core.document import Ink, PageSetup
 from core.exhibit import Page, PenPage, ScanPage, Stroke
-from core.ink.centre_lines import UNIT, centre_lines
-from core.ink.clean import ink_mask, writing_height
+from core.ink.centre_lines import STEP, UNIT, centre_lines
+from core.ink.clean import ink_mask
 from core.ink.draw import draw_strokes
 from core.ink.frame import scaling, shift, skew, transform, turning
 from core.ink.paths import renumbered, resampled
@@ -18,47 +20,62 @@ SINGLE_KD_TREE = 4
 PEN_WIDTH = 3.0  # pixels at UNIT: a ballpoint's line, so that loops close as they do on paper
 
 
-def trace_page(page: Page, setup: PageSetup) -> Ink:
-    """The page's centre lines. A rotation of None is taken as upright here."""
+def trace_page(page: Page, setup: PageSetup, enlarge: float = 1.0) -> Ink:
+    """The page's centre lines. A rotation of None is taken as upright here.
+
+    `enlarge` corrects the estimate of the writing's size, where an earlier tracing shows it off.
+    """
     upright = turning(setup.rotation or 0, setup.mirrored)
     if isinstance(page, ScanPage):
-        found = scanned_ink(page.grey, setup, upright)
+        found = scanned_ink(page.grey, setup, upright, enlarge)
         return _ink_of(*found) if found else no_ink()
-    return _trace_pen(page, setup, upright)
+    return _trace_pen(page, setup, upright, enlarge)
 
 
 def no_ink() -> Ink:
     return Ink(np.zeros((0, 2), np.float32), np.zeros(0, np.int32), np.eye(3))
 
 
-def _trace_pen(page: PenPage, setup: PageSetup, upright: Floats) -> Ink:
+def _trace_pen(page: PenPage, setup: PageSetup, upright: Floats, enlarge: float) -> Ink:
     """Pen data is drawn and traced like a scan, so that both have the same artefacts."""
     strokes = [part for stroke in page.strokes for part in _visible_parts(stroke, setup)]
     if not strokes:
         return no_ink()
     lines = [transform(upright, stroke.xy) for stroke in strokes]
-    heights = np.array([np.ptp(line[:, 1]) for line in lines])
-    if not heights.any():
-        return no_ink()
-    height = weighted_median(heights, np.minimum(heights, np.quantile(heights[heights > 0], 0.9)))
+    xy = np.concatenate(lines)
     path = np.repeat(np.arange(len(lines)), [len(line) for line in lines])
-    level = turning(skew(resampled(np.concatenate(lines), path, height / 8)[0], height)) @ upright
+    height = _stroke_height(xy, path)
+    if not height:
+        return no_ink()
+    level = turning(skew(resampled(xy, path, height / 8)[0], height)) @ upright
     levelled = [Stroke(transform(level, stroke.xy)) for stroke in strokes]
-    extent = np.ptp(np.concatenate([stroke.xy for stroke in levelled]), axis=0) + height
-    most = np.sqrt(MAX_PIXELS / extent.prod())
-
-    zoom = min(UNIT / height, most) / 2
-    preview, _ = draw_strokes(levelled, zoom, PEN_WIDTH / 2)
-    zoom = min(zoom * UNIT / (writing_height((preview < 128).view(np.uint8)) or UNIT / 2), most)
+    xy = np.concatenate([stroke.xy for stroke in levelled])
+    height = _stroke_height(xy, path) or height
+    zoom = min(enlarge * UNIT / height, np.sqrt(MAX_PIXELS / (np.ptp(xy, axis=0) + height).prod()))
     grey, origin = draw_strokes(levelled, zoom, PEN_WIDTH)
     mask = ink_mask(cv2.GaussianBlur(~grey, (0, 0), 0.85))
     return _with_dynamics(_ink_of(mask, scaling(zoom) @ shift(*-origin) @ level), strokes)
 
 
+def _stroke_height(xy: Floats, path: Ints) -> float:
+    """The height of the writing's body, from how far strokes stray from their own middle."""
+    within = np.diff(path) == 0
+    lengths, owner = np.hypot(*np.diff(xy, axis=0).T) * within, path[1:]
+    if not lengths.any():
+        return 0.0
+    ink, y, rise = np.bincount(owner, lengths), (xy[1:, 1] + xy[:-1, 1]) / 2, np.diff(xy[:, 1])
+    y = y - (np.bincount(owner, lengths * y) / np.maximum(ink, 1e-12))[owner]
+    spread = np.sqrt(np.bincount(owner, lengths * (y**2 + rise**2 / 12)) / np.maximum(ink, 1e-12))
+    weights = np.minimum(ink, np.quantile(ink[ink > 0], 0.95))
+    # Ink that lies flat, such as a dash, still needs an image of bounded size.
+    return max(4.6 * weighted_median(spread, weights), float(ink.sum()) / 1e5)
+
+
 def _ink_of(mask: Image, to_image: Floats) -> Ink:
     xy, path = without_straight_lines(*centre_lines(mask), RULE_LENGTH * UNIT)
     on_page = transform(np.linalg.inv(to_image), xy).astype(np.float32)
-    return Ink(on_page, renumbered(path), scaling(1 / UNIT) @ to_image)
+    width = cv2.countNonZero(mask) / UNIT**2 / (STEP * max(1, len(xy)))
+    return Ink(on_page, renumbered(path), scaling(1 / UNIT) @ to_image, width)
 
 
 def _with_dynamics(ink: Ink, strokes: list[Stroke]) -> Ink:
@@ -73,7 +90,7 @@ def _with_dynamics(ink: Ink, strokes: list[Stroke]) -> Ink:
         speed = np.concatenate([pen_speed(stroke) for stroke in strokes])[nearest]
     if pressed:
         pressure = np.concatenate([np.asarray(stroke.pressure) for stroke in strokes])[nearest]
-    return Ink(ink.xy, ink.path, ink.to_level, speed, pressure)
+    return replace(ink, speed=speed, pressure=pressure)
 
 
 def _nearest(samples: Floats, xy: Floats) -> Ints:

@@ -9,7 +9,7 @@ import typer
 
 from core.errors import InputError
 from workbench import __version__
-from workbench.cli import compare, identify, inspect, screen, verification
+from workbench.cli import compare, fit, identify, inspect, screen, validate, verification
 from workbench.cli.options import ModelOption
 
 app = typer.Typer(
@@ -48,6 +48,8 @@ app.command()(inspect.inspect)
 app.command()(compare.compare)
 app.command()(screen.screen)
 app.command()(identify.identify)
+app.command()(validate.validate)
+app.command()(fit.fit)
 app.command()(verification.enrol)
 app.command()(verification.challenge)
 app.command()(verification.verify)

@@ -1,0 +1,55 @@
+"""From an exhibit's pages to their words, described and ready to compare."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from core.document import Description, Document, PageAnalysis, PageSetup, Word
+from core.exhibit import Exhibit, Page, PenPage
+from core.model import Model
+from core.network import TRAITS
+from core.words.describe import describe, printed_words
+from core.words.locate import locate
+from core.words.segment import make_word
+
+AS_FOUND = PageSetup()
+MM_PER_INCH = 25.4
+
+
+def analyse(exhibit: Exhibit, model: Model) -> Document:
+    pages = (analyse_page(page, number, model) for number, page in enumerate(exhibit.pages))
+    return Document(exhibit.kind, exhibit.sha256, tuple(pages))
+
+
+def analyse_page(
+    page: Page, number: int, model: Model, setup: PageSetup = AS_FOUND
+) -> PageAnalysis:
+    found = locate(page, setup, model.weights)
+    ink = found.ink
+    words = [make_word(ink, points, n) for n, line in enumerate(found.lines) for points in line]
+    description = describe(ink, words, model.weights)
+    right_to_left = _is_arabic(description)
+    if words and ((printed := printed_words(words, description)).any() or right_to_left):
+        words = [
+            replace(w, excluded="print") if p else w for w, p in zip(words, printed, strict=True)
+        ]
+        if right_to_left:
+            words = sorted(reversed(words), key=lambda word: word.line)
+        description = describe(ink, words, model.weights)
+    if isinstance(page, PenPage):
+        scale, strokes = page.units_per_mm, len(page.strokes)
+    else:
+        scale, strokes = page.dpi and page.dpi / MM_PER_INCH, None
+    return PageAnalysis(
+        number, ink, tuple(words), description, right_to_left, found.looks_upright, scale, strokes
+    )
+
+
+def with_words(page: PageAnalysis, words: Sequence[Word], model: Model) -> PageAnalysis:
+    """The page with its words as the examiner corrected them."""
+    return replace(page, words=tuple(words), description=describe(page.ink, words, model.weights))
+
+
+def _is_arabic(description: Description) -> bool:
+    return bool(np.sign(description.traits[:, TRAITS.index("arabic")]) @ description.amount > 0)

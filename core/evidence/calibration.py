@@ -1,0 +1,182 @@
+"""Turning scores into likelihood ratios, for each kind of comparison and amount of writing."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.evidence.finding import DistanceTests, ErrorRates
+
+COMPARISONS = ("scan against scan", "scan against pen", "pen against pen")
+SCANS, MIXED, PENS = range(3)
+LEAST_AMOUNT = 5  # average words: a short line
+BANDS = ("up to two lines", "two to five lines", "more than five lines")
+BAND_EDGES = (14, 35)  # average words, on the side with less writing
+MISS_RATES = (0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.2, 0.5)
+UNITS = ("words", "pieces")
+# One writer's pages usually differ by less than this in slant, and in log breadth.
+USUAL_SLANT_CHANGE, USUAL_BREADTH_CHANGE = 0.13, 0.17
+BROAD_PEN = 0.17  # of the height of the writing; a broader line hides loops and retraces
+
+
+def band_of(amount: Floats) -> Ints:
+    return np.searchsorted(BAND_EDGES, amount)
+
+
+def style_terms(
+    score: Floats,
+    amount_a: Floats,
+    amount_b: Floats,
+    slant: Floats,
+    breadth: Floats,
+    pen_width: Floats,
+) -> list[Any]:
+    """What the style LR is a weighted sum of. `slant` and `breadth` are the sides' differences.
+
+    Gross features can only agree or not: a large difference, as in a disguise, costs no more
+    than a moderate one.
+    """
+    thin = np.sqrt(
+        1 / np.clip(amount_a, LEAST_AMOUNT, 120) + 1 / np.clip(amount_b, LEAST_AMOUNT, 120)
+    )
+    agreement = np.exp(
+        -((slant / USUAL_SLANT_CHANGE) ** 2 + (breadth / USUAL_BREADTH_CHANGE) ** 2) / 2
+    )
+    blotted = np.clip(pen_width / BROAD_PEN - 1, 0, 0.6)
+    return [score, score * thin, thin, agreement, blotted, score * blotted, 1]
+
+
+@dataclass(frozen=True)
+class DistanceLine:
+    """A test's log10 LR. The number of distances scales it, and never shifts it."""
+
+    neutral: float
+    gain: float
+    gain_with_count: float
+
+    @staticmethod
+    def terms(excess: Any, count: Any) -> list[Any]:
+        return [excess, excess * np.log10(np.clip(count, 8, 1000) / 8)]
+
+    def __call__(self, score: Any, count: Any) -> Any:
+        # Between far below within suggests tracing, and is no more a sign of one writer than 0 is.
+        plain, scaled = self.terms(self.neutral - np.maximum(score, 0), count)
+        return self.gain * plain + self.gain_with_count * scaled
+
+
+@dataclass(frozen=True)
+class Fusion:
+    """For one kind of comparison and one unit of test."""
+
+    ks: DistanceLine
+    kl: DistanceLine
+    shares: tuple[float, ...]  # of the style, KS and KL log10 LRs in the fused one
+
+    def __call__(self, style: Any, ks_signed: Any, divergence: Any, count: Any) -> list[Any]:
+        """The fused, KS and KL log10 LRs."""
+        lines = style, self.ks(ks_signed, count), self.kl(kl_score(ks_signed, divergence), count)
+        return [
+            sum(share * line for share, line in zip(self.shares, lines, strict=True)),
+            *lines[1:],
+        ]
+
+
+def scores_of(tests: DistanceTests | None) -> tuple[float, float, float, float]:
+    """The unit, signed KS statistic, KL divergence, and the count of the scarcer distances."""
+    if tests is None:
+        return -1, 0, 0, 0
+    count = min(len(tests.within), len(tests.between))
+    return UNITS.index(tests.unit), tests.ks_signed, tests.kl_divergence, count
+
+
+def kl_score(ks_signed: Any, divergence: Any) -> Any:
+    """The divergence on the scale of a shift, with the direction that KS found."""
+    return np.sign(ks_signed) * np.sqrt(divergence)
+
+
+@dataclass(frozen=True)
+class Band:
+    """What validation supports for one kind of comparison and one amount of writing."""
+
+    bounds: tuple[float, float]
+    thresholds: tuple[float, ...]  # for each of MISS_RATES, the log10 LR below which to set aside
+    set_aside: tuple[float, ...]  # the share of different-writer pairs below each
+    rates: ErrorRates
+
+
+@dataclass(frozen=True)
+class Comparison:
+    style: tuple[tuple[float, ...], ...]  # weights of `style_terms`, one set for each stand-in
+    fusion: dict[str, Fusion]  # by unit
+    bands: tuple[Band | None, ...]
+    caveat: str | None
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """Its methods take an array entry for each pair; `kind` indexes COMPARISONS."""
+
+    comparisons: tuple[Comparison | None, ...]
+    scripts: tuple[str, ...]
+    strangest: tuple[float, ...]  # the limit of strangeness, as weights of `strangeness_terms`
+    real_disguise: bool
+
+    def style(self, kind: Ints, terms: Sequence[Any]) -> Floats:
+        """Log10 LRs. Of several stand-ins, the one nearest to no evidence; 0 if they disagree."""
+        log10_lr = np.zeros(kind.shape, np.float32)
+        for number, comparison in enumerate(self.comparisons):
+            if comparison and (pairs := kind == number).any():
+                each = [
+                    sum(w * t for w, t in zip(ws, terms, strict=True)) for ws in comparison.style
+                ]
+                log10_lr[pairs] = np.clip(0, np.min(each, axis=0), np.max(each, axis=0))[pairs]
+        return log10_lr
+
+    def fused(self, kind: Ints, style: Floats, tests: Floats) -> Floats:
+        """(3, pairs) fused, KS and KL log10 LRs. `tests` has rows as from `scores_of`."""
+        unit, *scores = tests.T
+        lines = np.stack([style, *np.full((2, len(style)), np.nan)])
+        for number, comparison in enumerate(self.comparisons):
+            for name, fusion in comparison.fusion.items() if comparison else ():
+                pairs = (kind == number) & (unit == UNITS.index(name))
+                lines[:, pairs] = fusion(style[pairs], *(score[pairs] for score in scores))
+        return lines
+
+    def band(self, kind: int, band: int) -> Band | None:
+        comparison = self.comparisons[kind]
+        return comparison.bands[band] if comparison else None
+
+    def limits(self, kind: Ints, amount: Floats, miss_rate: float) -> tuple[Floats, Floats, Floats]:
+        """The lower and upper bound, and the threshold; all NaN where nothing was validated."""
+        table = np.full((3, len(COMPARISONS), len(BANDS)), np.nan, np.float32)
+        for number, size in np.ndindex(table.shape[1:]):
+            if band := self.band(number, size):
+                threshold = np.interp(miss_rate, MISS_RATES, band.thresholds, left=-np.inf)
+                table[:, number, size] = *band.bounds, threshold
+        lower, upper, threshold = table[:, kind, band_of(amount)]
+        return lower, upper, threshold
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self))
+
+    @classmethod
+    def from_json(cls, text: str) -> "Calibration":
+        kinds = {
+            frozenset(kind.__dataclass_fields__): kind
+            for kind in (cls, Comparison, Band, Fusion, DistanceLine, ErrorRates)
+        }
+
+        def build(values: dict[str, Any]) -> Any:
+            values = {key: tuple(v) if isinstance(v, list) else v for key, v in values.items()}
+            return kinds.get(frozenset(values), dict)(**values)
+
+        return json.loads(text, object_hook=build)
+
+
+def strangeness_terms(amount: Floats) -> Floats:
+    """A short text looks strange by chance."""
+    thin = 1 / np.sqrt(np.clip(amount, LEAST_AMOUNT, 200))
+    return np.column_stack([np.ones_like(thin), thin, thin**2])

@@ -1,0 +1,82 @@
+"""Measures that rise when writing is drawn with care in place of written freely."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from core.document import Document
+from core.exhibit import Exhibit, PenPage, Stroke
+from core.ink.paths import path_ends, smoothed
+from core.ink.trace import pen_speed
+
+
+class Sign(NamedTuple):
+    finding: str
+    unit: str
+    meaning: str
+
+
+TREMOR = Sign(
+    "more tremor",
+    "per cent of line length lost to wavering",
+    "Imitation can cause this, and so can a coarse scan or a rough surface.",
+)
+BREAKS = Sign(
+    "more breaks in the line",
+    "line ends in an average word",
+    "Imitation can cause extra pen lifts; a failing pen also breaks the line.",
+)
+SLOWNESS = Sign(
+    "slower movement", "seconds for each stroke height of line", "Imitation is often slow."
+)
+HESITATION = Sign(
+    "less even movement",
+    "dips in speed for each stroke height of line",
+    "Imitation often hesitates.",
+)
+
+
+def ink_fluency(documents: Sequence[Document]) -> dict[Sign, list[float]]:
+    """One value for each word of some length."""
+    values: dict[Sign, list[float]] = {TREMOR: [], BREAKS: []}
+    for page in (page for document in documents for page in document.pages if page.words):
+        xy, path = page.ink.level, page.ink.path
+        joined = np.diff(path, prepend=-1) == 0
+        rough, smooth = (
+            np.hypot(*np.diff(line, axis=0, prepend=line[:1]).T) * joined
+            for line in (xy, smoothed(xy, path, passes=4))
+        )
+        ends = np.concatenate(path_ends(path))
+        # An end at a junction has the other branches' ends beside it.
+        _, cell, crowd = np.unique(
+            np.rint(xy[ends] * 5) @ [1, 1j], return_inverse=True, return_counts=True
+        )
+        is_free = np.bincount(ends[crowd[cell] == 1], minlength=len(xy))
+        for word, amount in zip(page.words, page.description.amount, strict=True):
+            if word.excluded is None and amount > 0.5 and smooth[word.points].any():
+                values[TREMOR].append(
+                    100 * (rough[word.points].sum() / smooth[word.points].sum() - 1)
+                )
+                values[BREAKS].append(is_free[word.points].sum() / amount)
+    return values
+
+
+def pen_fluency(exhibits: Sequence[Exhibit]) -> dict[Sign, list[float]]:
+    """One value for each longer stroke that has times."""
+    values: dict[Sign, list[float]] = {SLOWNESS: [], HESITATION: []}
+    for page in (page for exhibit in exhibits if exhibit.kind == "pen" for page in exhibit.pages):
+        if not isinstance(page, PenPage):
+            continue
+        strokes = [s for s in page.strokes if s.t is not None and len(s.xy) > 8]
+        height = np.median([np.ptp(stroke.xy[:, 1]) for stroke in strokes] or [0])
+        for stroke in strokes:
+            length = np.hypot(*np.diff(stroke.xy, axis=0).T).sum()
+            if 0 < height < length:
+                values[SLOWNESS].append(float(np.ptp(np.asarray(stroke.t)) * height / length))
+                values[HESITATION].append(_speed_dips(stroke) * height / length)
+    return values
+
+
+def _speed_dips(stroke: Stroke) -> int:
+    return int(np.count_nonzero(np.diff(np.sign(np.diff(pen_speed(stroke)))) > 0))

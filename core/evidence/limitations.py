@@ -1,0 +1,99 @@
+"""What a reader of a result must know in order not to over-read it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.document import Document, PageAnalysis
+from core.evidence.calibration import BAND_EDGES, Calibration
+from core.evidence.distance_tests import FEWEST_DISTANCES
+from core.evidence.finding import DistanceTests
+from core.evidence.screening import REASONS, Reason, comparison_of, unsuitable
+from core.evidence.style import Profiles
+
+SIDES = "questioned", "reference"
+
+
+@dataclass(frozen=True, eq=False)
+class Circumstances:
+    documents: Sequence[Document]  # the questioned one first
+    questioned: Profiles
+    reference: Profiles
+    reason: Reason
+    tests: DistanceTests | None
+    fused: float | None  # log10 LRs, before bounding
+    style: float | None
+    bounds: tuple[float, float]
+    repeated_references: int
+
+
+def limitations(case: Circumstances, calibration: Calibration) -> tuple[str, ...]:
+    return (*_of_exhibits(case, calibration), *_of_tests(case), *_of_model(case, calibration))
+
+
+def _of_exhibits(case: Circumstances, calibration: Calibration) -> Iterator[str]:
+    sides = list(zip(SIDES, (case.questioned, case.reference), strict=True))
+    if case.reason:
+        yield REASONS[case.reason]
+        at_fault = [
+            n for n, side in sides if np.any(unsuitable(side, calibration).get(case.reason))
+        ]
+        if at_fault:
+            yield f"This concerns the {' and the '.join(at_fault)} writing."
+    for (name, side), documents in zip(
+        sides, (case.documents[:1], case.documents[1:]), strict=True
+    ):
+        pages = [page for document in documents for page in document.pages if page.words]
+        if not case.reason and side.amount.item() < BAND_EDGES[1]:
+            yield (
+                f"The {name} writing is short, with about as much ink as "
+                f"{side.amount.item():.0f} average words. The result allows for this."
+            )
+        if printed := sum(word.excluded == "print" for page in pages for word in page.words):
+            words = "1 word was" if printed == 1 else f"{printed} words were"
+            yield f"In the {name} writing, {words} taken for machine print and left out."
+        if any(map(_was_turned, pages)):
+            yield f"The {name} writing was turned or flipped to set it upright."
+    if case.repeated_references:
+        yield "Reference writing that was loaded more than once was counted once."
+
+
+def _was_turned(page: PageAnalysis) -> bool:
+    (a, b), (c, d) = page.ink.to_level[:2, :2] / page.ink.to_level[2, 2]
+    return bool(a < abs(b) or d < abs(c))
+
+
+def _of_tests(case: Circumstances) -> Iterator[str]:
+    if case.tests is None:
+        yield (
+            f"KS and KL could not be computed: they need {FEWEST_DISTANCES} distances within the "
+            f"documents and {FEWEST_DISTANCES} between them."
+        )
+    elif case.tests.unit == "pieces":
+        yield (
+            "Whole words recur too rarely, so KS and KL were run on recurring letter-sized pieces. "
+            "References that repeat the questioned text would allow the tests on words."
+        )
+    if case.tests and case.tests.ks_signed < 0 and case.tests.ks_p_value <= 0.01:
+        yield (
+            "The two sides are more alike than each is within itself. "
+            "Examine whether one was traced or copied from the other."
+        )
+
+
+def _of_model(case: Circumstances, calibration: Calibration) -> Iterator[str]:
+    comparison = calibration.comparisons[comparison_of(case.questioned, case.reference).item()]
+    if case.fused is None or comparison is None:
+        return
+    if not case.bounds[0] < case.fused < case.bounds[1]:
+        yield "The likelihood ratio is held at the limit that the validation data can support."
+    if comparison.caveat:
+        yield comparison.caveat
+    if case.fused < 0 and not calibration.real_disguise:
+        yield (
+            "The model was validated on simulated disguise only. "
+            "A writer who changed their letter forms could give this result."
+        )
+    if case.fused > 0:
+        yield "The likelihood ratio does not allow for deliberate imitation of the reference writer."

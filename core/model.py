@@ -1,0 +1,75 @@
+"""The fitted model: networks, codebooks and calibration, as one file of plain arrays."""
+
+import hashlib
+import io
+import zipfile
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from core.arrays import Image
+from core.errors import InputError
+from core.evidence.calibration import Calibration
+from core.network import Weights
+
+FORMAT = 1
+SHIPPED = Path(__file__).with_name("model.npz")
+# What turns a page into words and features. The rest of a model only weighs those features.
+READING = ("finder.", "text.", "codebook.")
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    path: Path
+    version: str
+
+    def arrays(self, *prefixes: str) -> dict[str, Image]:
+        return _read(self.path, prefixes)
+
+    @cached_property
+    def weights(self) -> Weights:
+        return {k: v.astype(np.float32) for k, v in self.arrays(*READING, "style.").items()}
+
+    @cached_property
+    def calibration(self) -> Calibration:
+        return Calibration.from_json(str(self.arrays("calibration")["calibration"]))
+
+
+def load_model(path: Path | None = None) -> Model:
+    """The shipped model, or one that `workbench fit` wrote."""
+    path = path.resolve() if path else SHIPPED
+    header = _read(path, ("format", "version"))
+    if len(header) != 2:
+        raise _not_a_model(path)
+    if header["format"] > FORMAT:
+        raise InputError(f"{path}: a newer release wrote this model. Upgrade the workbench.")
+    return _model(path, str(header["version"]))
+
+
+_model = lru_cache(maxsize=4)(Model)
+
+
+def model_bytes(arrays: Mapping[str, Image]) -> bytes:
+    ordered = {name: np.asarray(arrays[name]) for name in sorted(arrays)}
+    digest = hashlib.sha256()
+    for name, array in ordered.items():
+        digest.update(name.encode() + array.tobytes())
+    ordered |= {"format": np.array(FORMAT), "version": np.array(digest.hexdigest()[:12])}
+    file = io.BytesIO()
+    np.savez_compressed(file, allow_pickle=False, **ordered)
+    return file.getvalue()
+
+
+def _read(path: Path, prefixes: tuple[str, ...]) -> dict[str, Image]:
+    try:
+        with np.load(path, allow_pickle=False) as stored:
+            return {name: stored[name] for name in stored.files if name.startswith(prefixes)}
+    except (OSError, ValueError, TypeError, EOFError, zipfile.BadZipFile) as error:
+        raise _not_a_model(path) from error
+
+
+def _not_a_model(path: Path) -> InputError:
+    return InputError(f"{path}: there is no readable model here. Make one with `workbench fit`.")

@@ -1,0 +1,110 @@
+"""The three small networks that read centre lines.
+
+Each is written once, against `Layers`. NumPy runs them here, and PyTorch trains them in
+`core.validation.training`.
+"""
+
+from collections.abc import Mapping
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from core.arrays import Floats
+
+Weights = Mapping[str, Floats]
+
+FINDER_SCALE = 13  # pixels to the height of the writing
+FINDER_STRIDE = 2
+FINDER_MULTIPLE = 16  # the image's sides are multiples of this
+# The ways a page can lie, as (mirrored, degrees clockwise) that would set it right.
+ORIENTATIONS = [(mirrored, turn) for mirrored in (False, True) for turn in (0, 90, 180, 270)]
+
+STYLE = 192  # numbers that describe a hand
+WORD_PARTS = 5  # a word's identity is pooled over this many parts, left to right
+TRAITS = ("print", "capitals", "arabic")
+
+
+class Layers(Protocol):
+    def conv(self, name: str, x: Any, channels: int, size: int = 3, stride: int = 1) -> Any:
+        """Convolution with zero padding, then ReLU."""
+
+    def linear(self, name: str, x: Any, channels: int) -> Any:
+        """An affine map of the channels of an image, or of the rows of a matrix."""
+
+    def dense(self, name: str, x: Any, channels: int) -> Any:
+        """An affine map of the rows of a matrix, then ReLU."""
+
+    def doubled(self, x: Any) -> Any:
+        """Twice the height and width, by repetition."""
+
+
+def word_finder(net: Layers, ink: Any) -> tuple[Any, Any]:
+    """A page -> (logit of a word's spine, x and y offsets to it), and orientation logits."""
+    half = net.conv("finder.half", ink, 16, size=5, stride=2)
+    quarter = net.conv("finder.quarter", half, 40, stride=2)
+    eighth = net.conv("finder.eighth", quarter, 64, stride=2)
+    eighth = eighth + net.conv("finder.eighth2", eighth, 64)
+    context = net.conv("finder.context", eighth, 96, stride=2)
+    for layer in range(3):
+        context = context + net.conv(f"finder.context{layer}", context, 96)
+    x = context
+    for name, skip, channels in ("8", eighth, 64), ("4", quarter, 40), ("2", half, 16):
+        x = net.doubled(net.linear(f"finder.up{name}", x, channels)) + skip
+        x = net.conv(f"finder.merge{name}", x, channels)
+    return net.linear("finder.out", x, 3), net.linear("finder.lie", context, len(ORIENTATIONS))
+
+
+def hand_reader(net: Layers, spots: Any) -> Any:
+    """The surroundings of each spot of ink -> how it is written."""
+    return net.dense("hand.second", net.dense("hand.first", spots, 256), 512)
+
+
+def text_reader(net: Layers, spots: Any) -> Any:
+    """The surroundings of each spot of ink -> what is written there."""
+    return net.dense("text.second", net.dense("text.first", spots, 192), 160)
+
+
+def part_shares(place: Floats) -> Floats:
+    """How much a spot this far along its word (0 to 1) counts in each of the WORD_PARTS."""
+    middles = (np.arange(WORD_PARTS) + 0.5) / WORD_PARTS
+    return np.exp(-(((place[..., None] - middles) * WORD_PARTS / 0.7) ** 2))
+
+
+def word_heads(net: Layers, parts: Any) -> tuple[Any, Any]:
+    """A word's pooled text features -> its identity, and the logits of its TRAITS."""
+    word = net.dense("text.word", parts, 384)
+    return net.linear("text.identity", word, 96), net.linear("text.traits", word, len(TRAITS))
+
+
+class NumpyLayers:
+    """Runs fitted weights on one (height, width, channels) image."""
+
+    BLOCK = 400_000  # floats of patches at a time, so that they stay in the processor's cache
+
+    def __init__(self, weights: Weights) -> None:
+        self.weights = weights
+
+    def conv(self, name: str, x: Floats, channels: int, size: int = 3, stride: int = 1) -> Floats:
+        kernel, reach = self.weights[f"{name}.kernel"], size // 2
+        padded = np.pad(x, ((reach, reach), (reach, reach), (0, 0)))
+        patches = sliding_window_view(padded, (size, size, x.shape[2]))[::stride, ::stride, 0]
+        rows, columns = patches.shape[:2]
+        out = np.empty((rows, columns, channels), np.float32)
+        step = max(1, self.BLOCK // (columns * len(kernel)))
+        for row in range(0, rows, step):
+            block = out[row : row + step].reshape(-1, channels)
+            np.matmul(patches[row : row + step].reshape(-1, len(kernel)), kernel, out=block)
+            block += self.weights[f"{name}.bias"]
+            np.maximum(block, 0, out=block)
+        return out
+
+    def linear(self, name: str, x: Floats, channels: int) -> Floats:
+        rows = x.reshape(-1, x.shape[-1]) @ self.weights[f"{name}.kernel"]
+        return (rows + self.weights[f"{name}.bias"]).reshape(*x.shape[:-1], channels)
+
+    def dense(self, name: str, x: Floats, channels: int) -> Floats:
+        return np.maximum(self.linear(name, x, channels), 0)
+
+    def doubled(self, x: Floats) -> Floats:
+        return x.repeat(2, axis=0).repeat(2, axis=1)

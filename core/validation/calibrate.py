@@ -1,0 +1,209 @@
+"""Fitting the calibration to trials whose writers the earlier stages never saw."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.optimize import minimize
+
+from core.arrays import Bools, Floats
+from core.evidence.calibration import (
+    BANDS,
+    COMPARISONS,
+    MISS_RATES,
+    MIXED,
+    SCANS,
+    UNITS,
+    Band,
+    Calibration,
+    Comparison,
+    DistanceLine,
+    Fusion,
+    band_of,
+    kl_score,
+)
+from core.evidence.finding import ErrorRates
+from core.validation import metrics
+from core.validation.samples import (
+    DISGUISED,
+    NATURAL,
+    POOLED,
+    REAL_DISGUISE,
+    SHORT,
+    TRACED,
+    UNFORESEEN,
+)
+from core.validation.trials import Trials
+
+FORM_SHARES = {NATURAL: 3, SHORT: 2, POOLED: 1, TRACED: 2, DISGUISED: 2, REAL_DISGUISE: 3}
+FEWEST_PAIRS = 10  # of each kind, same-writer and different-writer
+ENOUGH_WRITERS = 20  # with real disguise, or with real paper against a real pen, to lift a bound
+UNPROVEN = 2.0  # the most log10 LR for what has been validated only on stand-ins
+# A threshold is set at this share of the tolerated misses, so that it holds on new writers too.
+CAUTION = 0.6
+
+
+def calibrate(trials: Trials, suitability: Calibration) -> Calibration:
+    """`suitability` supplies what is not fitted here: the scripts and the limit of strangeness."""
+    trials = trials[(trials.reason == 0) & (trials.form != UNFORESEEN)]
+    kinds = [trials[trials.kind == kind] for kind in range(len(COMPARISONS))]
+    # Tracing a scan hides none of its own artefacts, so such pairs say nothing new of style.
+    styles = [_style(of_kind[of_kind.form != TRACED]) for of_kind in kinds]
+    real = kinds[MIXED][~kinds[MIXED].rendered & (kinds[MIXED].form != TRACED)]
+    stand_ins = _writers(real) < ENOUGH_WRITERS
+    if stand_ins and _enough(kinds[MIXED]):
+        styles[MIXED] += styles[SCANS]
+    calibration = replace(
+        suitability,
+        comparisons=tuple(Comparison(style, {}, (), None) if style else None for style in styles),
+        real_disguise=_writers(trials[trials.form == REAL_DISGUISE]) >= ENOUGH_WRITERS,
+    )
+    comparisons = []
+    for kind, (comparison, of_kind) in enumerate(zip(calibration.comparisons, kinds, strict=True)):
+        if comparison:
+            unproven = kind == MIXED and stand_ins
+            comparison = _completed(comparison, of_kind, calibration, unproven)
+        comparisons.append(comparison)
+    return replace(calibration, comparisons=tuple(comparisons))
+
+
+def _completed(
+    comparison: Comparison, trials: Trials, calibration: Calibration, unproven: bool
+) -> Comparison:
+    style = calibration.style(trials.kind, trials.terms.T)
+    by_unit = {unit: trials.tests[:, 0] == number for number, unit in enumerate(UNITS)}
+    fusion = {
+        u: _fusion(trials[rows], style[rows])
+        for u, rows in by_unit.items()
+        if _enough(trials[rows])
+    }
+    comparison = replace(comparison, fusion=fusion)
+    alone = replace(calibration, comparisons=(comparison,) * len(COMPARISONS))
+    fused = alone.fused(trials.kind, style, trials.tests)[0]
+    lowest = -UNPROVEN if unproven or not calibration.real_disguise else -np.inf
+    limits = lowest, UNPROVEN if unproven else np.inf
+    in_band = [band_of(trials.amount) == size for size in range(len(BANDS))]
+    bands = [
+        _band(trials[rows], style[rows], fused[rows], limits) if _enough(trials[rows]) else None
+        for rows in in_band
+    ]
+    for size in range(1, len(bands)):  # what holds for less writing is safe for more
+        bands[size] = bands[size] or bands[size - 1]
+    caveat = (
+        "Scan against pen was calibrated on stand-ins: pen data rendered as scans, and real scans "
+        "against the centre lines of other scans. Too few writers have been seen on both real paper "
+        "and a real tablet, so the likelihood ratio is kept between 1/100 and 100."
+    )
+    return replace(comparison, bands=tuple(bands), caveat=caveat if unproven else None)
+
+
+def _writers(trials: Trials) -> int:
+    return len(np.unique(trials.writer_a[trials.same]))
+
+
+def _enough(trials: Trials) -> bool:
+    return min(trials.same.sum(), (~trials.same).sum()) >= FEWEST_PAIRS
+
+
+def balanced(trials: Trials) -> Floats:
+    """Weights under which neither the collection nor the form tells whether a pair is one writer's."""
+    weights = np.zeros(len(trials.weight))
+    for collection, form in set(zip(trials.collection, trials.form, strict=True)):
+        group = (trials.collection == collection) & (trials.form == form)
+        share = FORM_SHARES[form] * np.sqrt(_writers(trials[group]))
+        sides = group & trials.same, group & ~trials.same
+        for rows in sides if all(map(np.any, sides)) else ():
+            weights[rows] = share * trials.weight[rows] / trials.weight[rows].sum()
+    return weights if weights.any() else trials.weight
+
+
+def logistic(
+    terms: Floats,
+    same: Bools,
+    weights: Floats,
+    prior: Sequence[float] | float = 0,
+    positive: bool = False,
+) -> tuple[float, ...]:
+    """Weights of `terms` (pairs, k) that give log10 LRs, drawn a little towards `prior`."""
+    signed = np.log(10) * terms * np.where(same, 1, -1)[:, None]
+    weights = weights / np.where(same, weights[same].sum(), weights[~same].sum()) / 2
+    stiffness = (0.5 if positive else 0.02) / same.sum()
+    start = np.zeros(terms.shape[1]) + prior
+
+    def cost(x: Floats) -> tuple[float, Floats]:
+        margins = signed @ x
+        slope = -(weights * np.exp(-np.logaddexp(0, margins))) @ signed
+        loss = weights @ np.logaddexp(0, -margins) + stiffness * np.sum((x - start) ** 2)
+        return loss, slope + 2 * stiffness * (x - start)
+
+    bounds = [(0 if positive else None, None)] * len(start)
+    return tuple(minimize(cost, start, jac=True, bounds=bounds, tol=1e-12).x.round(4).tolist())
+
+
+def _style(trials: Trials) -> tuple[tuple[float, ...], ...]:
+    return (logistic(trials.terms, trials.same, balanced(trials)),) if _enough(trials) else ()
+
+
+def _fusion(trials: Trials, style: Floats) -> Fusion:
+    _, ks, divergence, count = trials.tests.T
+    same, weights, scores = trials.same, balanced(trials), (ks, kl_score(ks, divergence))
+    lines = [_line(score, count, same, weights) for score in scores]
+    evidence = np.column_stack(
+        [style, *(line(s, count) for line, s in zip(lines, scores, strict=True))]
+    )
+    return Fusion(lines[0], lines[1], logistic(evidence, same, weights, (1, 0, 0), positive=True))
+
+
+def _line(score: Floats, count: Floats, same: Bools, weights: Floats) -> DistanceLine:
+    score = np.maximum(score, 0)
+    slope, offset = logistic(np.column_stack([10 * score, np.ones(len(score))]), same, weights)
+    if slope >= 0:
+        return DistanceLine(0, 0, 0)
+    neutral = -offset / slope / 10
+    terms = 10 * np.column_stack(DistanceLine.terms(neutral - score, count))
+    gain, gain_with_count = logistic(terms, same, weights, positive=True)
+    return DistanceLine(round(neutral, 4), 10 * gain, 10 * gain_with_count)
+
+
+def _band(trials: Trials, style: Floats, fused: Floats, limits: tuple[float, float]) -> Band:
+    same = trials.same
+    lower, upper = np.clip(metrics.elub(fused, same, trials.weight), *limits).tolist()
+    disguised = np.isin(trials.form, [DISGUISED, REAL_DISGUISE])
+    # Style may set a pair aside, and so may the word tests after it, with or without disguise.
+    lowest = np.minimum(style, fused)
+    thresholds = np.min(
+        [
+            np.quantile(lowest[rows], CAUTION * np.array(MISS_RATES), method="weibull")
+            for rows in (same & disguised, same & ~disguised)
+            if rows.any()
+        ],
+        axis=0,
+    ).clip(max=0)
+    set_aside = [np.average(style[~same] < t, weights=trials.weight[~same]) for t in thresholds]
+    rates = error_rates(trials, np.clip(fused, lower, upper))
+    return Band((lower, upper), tuple(thresholds.tolist()), tuple(map(float, set_aside)), rates)
+
+
+def error_rates(trials: Trials, log10_lr: Floats) -> ErrorRates:
+    scored = log10_lr, trials.same, trials.weight
+    names = {
+        f"{collection} (rendered)"
+        if rendered
+        else f"{collection} (traced)"
+        if form == TRACED
+        else collection
+        for collection, rendered, form in zip(
+            trials.collection, trials.rendered, trials.form, strict=True
+        )
+    }
+    simulated = "; with simulated disguise" if DISGUISED in trials.form else ""
+    return ErrorRates(
+        f"{COMPARISONS[trials.kind[0]]}, {BANDS[band_of(trials.amount[0])]}",
+        ", ".join(sorted(names)) + simulated,
+        len(np.union1d(trials.writer_a, trials.writer_b)),
+        int(trials.same.sum()),
+        int((~trials.same).sum()),
+        metrics.eer(*scored),
+        metrics.cllr(*scored),
+        *map(float, metrics.misleading(*scored)),
+    )

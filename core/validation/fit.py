@@ -1,0 +1,150 @@
+"""Fitting a model to labelled writing, and measuring a model on it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from core.arrays import Floats, Image
+from core.errors import InputError
+from core.evidence.calibration import Calibration, strangeness_terms
+from core.evidence.style import profile_with
+from core.model import READING, Model
+from core.validation.calibrate import calibrate
+from core.validation.dataset import FOLDS, Row
+from core.validation.pairs import Pairs, weigh
+from core.validation.projection import fit_style
+from core.validation.samples import NATURAL, SHORT, Sample, Studied, study
+from core.validation.trials import Trials, forms_wanted, trials_of
+
+# Given the name of the work, a task and jobs, it returns each task(model, *job) in order.
+Map = Callable[[str, Callable[..., Any], Iterable[tuple[Any, ...]]], list[Any]]
+FEWEST_WRITERS = 12  # with two pieces of writing or more
+FAMILIAR_SHARE, STRANGENESS_MARGIN = 0.99, 1.05
+
+
+def fit(rows: Sequence[Row], reading: Model, map_: Map) -> dict[str, Image]:
+    """The arrays of a new model that reads pages as `reading` does, and weighs them as `rows` teach."""
+    rows = _with_writers(rows, FEWEST_WRITERS)
+    studied = map_(
+        "Analysing", partial(study, for_fitting=True), zip(rows, forms_wanted(rows), strict=True)
+    )
+    trials, suitability = held_out_trials(rows, studied, reading, map_)
+    return fitted_arrays(trials, suitability, style_of(rows, studied), reading)
+
+
+def held_out_trials(
+    rows: Sequence[Row], studied: Sequence[Studied], reading: Model, map_: Map
+) -> tuple[Trials, Calibration]:
+    """Each fold's pairs, scored in a style space fitted on the other folds."""
+    folds = sorted({row.fold for row in rows})
+    if len(folds) < FOLDS:
+        raise InputError(
+            f"fitting needs one index with at least {FEWEST_WRITERS} writers. Add writers to it."
+        )
+    centres = {"codebook.centres": reading.weights["codebook.centres"]}
+    spaces = {fold: centres | _widened(style_of(rows, studied, without=fold)) for fold in folds}
+    samples = [sample for one in studied for sample in one.samples]
+    scripts = tuple(sorted({row.script for row in rows}))
+    suitability = Calibration((), scripts, _strangest(samples, spaces), real_disguise=False)
+    groups = _grouped(samples, lambda row: (row.collection, row.fold))
+    parts = map_("Comparing", trials_of, [(g, spaces[g[0].row.fold], suitability) for g in groups])
+    return Trials.stack([trials for part in parts for trials in part]), suitability
+
+
+def fitted_arrays(
+    trials: Trials, suitability: Calibration, style: dict[str, Floats], reading: Model
+) -> dict[str, Image]:
+    calibration = calibrate(trials, suitability)
+    if not any(comparison and any(comparison.bands) for comparison in calibration.comparisons):
+        raise InputError(
+            "too few pairs have enough writing to fit on. Add writers, or longer texts."
+        )
+    pairs = Pairs.stack(
+        [
+            weigh(trials[trials.fold == f], calibrate(trials[trials.fold != f], suitability))
+            for f in range(FOLDS)
+        ]
+    )
+    # Numbers in place of a lab's names for its writers, since a model may be passed on.
+    _, writers = np.unique([pairs.writer_a, pairs.writer_b], return_inverse=True)
+    writer_a, writer_b = writers.reshape(2, -1).astype(str)
+    columns = replace(pairs, writer_a=writer_a, writer_b=writer_b).columns()
+    return {
+        **reading.arrays(*READING),
+        **style,
+        "calibration": np.array(calibration.to_json()),
+        **{f"pairs.{name}": values for name, values in columns.items()},
+    }
+
+
+def style_of(
+    rows: Sequence[Row], studied: Sequence[Studied], without: int | None = None
+) -> dict[str, Floats]:
+    used = [n for n, row in enumerate(rows) if row.fold != without]
+    fitted = fit_style([studied[n].textures for n in used], [rows[n].writer for n in used])
+    return fitted | {"files": np.array(sorted({file_mark(studied[n].samples[0]) for n in used}))}
+
+
+def file_mark(sample: Sample) -> int:
+    """Enough of a file's hash to tell whether a model was fitted on it."""
+    return int(sample.document.sha256[:12], 16)
+
+
+def validate(rows: Sequence[Row], model: Model, map_: Map) -> tuple[Pairs, int]:
+    """The model's results on these pairs, and how many of the files it was fitted on."""
+    rows = _with_writers(rows, 2)
+    studied = map_(
+        "Analysing", partial(study, for_fitting=False), zip(rows, forms_wanted(rows), strict=True)
+    )
+    samples = [sample for one in studied for sample in one.samples]
+    groups = _grouped(samples, lambda row: (row.collection, row.fold if len(rows) > 200 else 0))
+    parts = map_("Comparing", trials_of, [(g, model.weights, model.calibration) for g in groups])
+    trials = Trials.stack([trials for part in parts for trials in part])
+    marks = [file_mark(sample) for sample in samples if sample.form == NATURAL]
+    return weigh(trials, model.calibration), int(
+        np.isin(marks, model.arrays("files")["files"]).sum()
+    )
+
+
+def _with_writers(rows: Sequence[Row], fewest: int) -> list[Row]:
+    rows = [row for row in rows if row.writer and row.label != "simulated"]
+    sheets = sorted({(row.writer, row.sheet) for row in rows})
+    repeating = sum(len(list(own)) > 1 for _, own in groupby(sheets, key=lambda pair: pair[0]))
+    if repeating < fewest:
+        raise InputError(
+            f"the index has {repeating} writers with two pieces of writing or more, and {fewest} "
+            "are needed. Add files, and name the writer of each."
+        )
+    return rows
+
+
+def _grouped(
+    samples: Sequence[Sample], key: Callable[[Row], tuple[str, int]]
+) -> list[list[Sample]]:
+    ordered = sorted(samples, key=lambda sample: key(sample.row))
+    groups = [list(group) for _, group in groupby(ordered, key=lambda sample: key(sample.row))]
+    return sorted(groups, key=len, reverse=True)
+
+
+def _widened(arrays: dict[str, Floats]) -> dict[str, Floats]:
+    return {name: array.astype(np.float32) for name, array in arrays.items()}
+
+
+def _strangest(
+    samples: Sequence[Sample], spaces: dict[int, dict[str, Floats]]
+) -> tuple[float, ...]:
+    """A limit just above the strangeness of nearly all unseen writers, for each amount of writing."""
+    sides = [
+        profile_with([s.document], spaces[s.row.fold])
+        for s in samples
+        if s.form in (NATURAL, SHORT)
+    ]
+    terms = strangeness_terms(np.concatenate([side.amount for side in sides]))
+    strangeness = np.concatenate([side.strangeness for side in sides])
+    usual = np.linalg.lstsq(terms, strangeness)[0]
+    limit = np.quantile(strangeness / (terms @ usual), FAMILIAR_SHARE) * STRANGENESS_MARGIN
+    return tuple((limit * usual).round(4).tolist())

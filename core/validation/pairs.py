@@ -1,0 +1,102 @@
+"""Known pairs with their results: what the error rates and the Validation screen are drawn from."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.arrays import Bools, Floats
+from core.errors import InputError
+from core.evidence.calibration import COMPARISONS, UNITS, Calibration
+from core.evidence.screening import DEFAULT_MISS_RATE, decide
+from core.model import Model
+from core.validation.trials import Trials
+
+Texts = NDArray[np.str_]
+
+
+@dataclass(frozen=True, eq=False)
+class Pairs:
+    """One entry for each pair. LRs are log10 and bounded, and 0 where none was given."""
+
+    collection: Texts
+    form: Texts  # see core.validation.samples
+    comparison: Texts  # one of COMPARISONS
+    unit: Texts  # of the KS and KL tests; empty where they could not run
+    writer_a: Texts
+    writer_b: Texts
+    weight: Floats  # the number of pairs that this one stands for
+    amount: Floats  # average words on the shorter side
+    log10_lr: Floats
+    unbounded: Floats  # ranks the pairs that a bound makes equal
+    ks_log10_lr: Floats
+    kl_log10_lr: Floats
+    style_log10_lr: Floats
+    rendered: Bools
+    abstained: Bools
+    referred: Bools  # by screening on style alone, at the default miss rate
+
+    @property
+    def same(self) -> Bools:
+        return self.writer_a == self.writer_b
+
+    def __getitem__(self, rows: Any) -> "Pairs":
+        return Pairs(**{name: values[rows] for name, values in self.columns().items()})
+
+    def columns(self) -> dict[str, NDArray[Any]]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @classmethod
+    def stack(cls, parts: Sequence["Pairs"]) -> "Pairs":
+        return cls(*(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(cls)))
+
+    @classmethod
+    def of_model(cls, model: Model) -> "Pairs":
+        """Cross-validated by writer when the model was fitted."""
+        return cls(**{k.removeprefix("pairs."): v for k, v in model.arrays("pairs.").items()})
+
+    @classmethod
+    def from_table(cls, records: Sequence[Mapping[str, str]], name: str) -> "Pairs":
+        """From the rows of the file that `workbench validate --out` writes."""
+        columns: dict[str, Any] = {}
+        for field in fields(cls):
+            cells = np.array([record.get(field.name, "") for record in records], str)
+            try:
+                if field.type is Floats:
+                    cells = cells.astype(float)
+            except ValueError as error:
+                raise InputError(
+                    f"{name}: its column {field.name} is missing or not all numbers. "
+                    "Use the file that `workbench validate --out` wrote."
+                ) from error
+            columns[field.name] = np.char.lower(cells) == "true" if field.type is Bools else cells
+        return cls(**columns)
+
+
+def weigh(trials: Trials, calibration: Calibration) -> Pairs:
+    style = calibration.style(trials.kind, trials.terms.T)
+    limits = calibration.limits(trials.kind, trials.amount, DEFAULT_MISS_RATE)
+    fused, ks, kl = np.nan_to_num(calibration.fused(trials.kind, style, trials.tests))
+    full, ks_only, kl_only, screened = (
+        decide(s, trials.reason, limits) for s in (fused, ks, kl, style)
+    )
+    return Pairs(
+        trials.collection,
+        trials.form,
+        np.array(COMPARISONS)[trials.kind],
+        np.array([*UNITS, ""])[trials.tests[:, 0].astype(int)],
+        trials.writer_a,
+        trials.writer_b,
+        trials.weight,
+        trials.amount,
+        full.log10_lr,
+        np.where(full.reason == 0, fused, 0),
+        ks_only.log10_lr,
+        kl_only.log10_lr,
+        screened.log10_lr,
+        trials.rendered,
+        full.reason != 0,
+        screened.refer,
+    )

@@ -1,0 +1,82 @@
+"""Each labelled file as it is, and as casework might bring it: short, disguised, in another pen."""
+
+import zlib
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from core.analysis import analyse, with_words
+from core.arrays import Floats, members
+from core.document import Document, Ink, PageAnalysis
+from core.evidence.style import pooled_texture
+from core.evidence.texture import flattened, local_shapes, texture
+from core.exhibit import Exhibit, PenPage
+from core.ink.normalise import normalised_words
+from core.ink.paths import ink_lengths
+from core.ink.retrace import as_strokes, retraced
+from core.ink.simulate import Disguise, disguise
+from core.ink.surroundings import spots, surroundings
+from core.model import Model
+from core.validation.dataset import Row
+
+NATURAL, SHORT, POOLED, TRACED = "as written", "a line or two", "several references", "traced"
+DISGUISED, UNFORESEEN, REAL_DISGUISE = "disguised", "disguised beyond the fit", "really disguised"
+SHORT_AMOUNTS = (6, 9, 13, 22)  # average words
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    row: Row
+    form: str
+    document: Document
+
+
+@dataclass(frozen=True, eq=False)
+class Studied:
+    samples: list[Sample]
+    textures: Floats  # of the file as written, then retraced with other pens; for fitting
+
+
+def study(model: Model, row: Row, forms: frozenset[str], for_fitting: bool) -> Studied:
+    """`forms` are those wanted besides the file as written."""
+    exhibit = row.exhibit()
+    rng = np.random.default_rng(zlib.crc32(exhibit.sha256.encode()))
+    document = analyse(exhibit, model)
+    pages = [page for page in document.pages if page.words]
+    documents = {REAL_DISGUISE if row.label == "disguised" else NATURAL: document}
+    if pages and SHORT in forms:
+        documents[SHORT] = replace(
+            document, pages=(_opening(pages[0], rng.choice(SHORT_AMOUNTS), model),)
+        )
+    for form, how in (DISGUISED, Disguise.random(rng)), (UNFORESEEN, Disguise.unforeseen(rng)):
+        if form in forms:
+            changed = [disguise(page, how) for page in exhibit.pages]  # type: ignore[type-var]
+            documents[form] = analyse(replace(exhibit, pages=changed), model)
+    if pages and TRACED in forms and exhibit.kind == "scan":
+        as_pen = [
+            PenPage(as_strokes(page.ink.level.astype(float), page.ink.path)) for page in pages
+        ]
+        documents[TRACED] = analyse(Exhibit("pen", exhibit.sha256, as_pen), model)
+    textures = [pooled_texture([document], model.weights)]
+    if pages and for_fitting:
+        textures += [_retraced_texture(pages[0], model, rng, broad) for broad in (False, True)]
+    return Studied([Sample(row, *pair) for pair in documents.items()], np.array(textures))
+
+
+def _opening(page: PageAnalysis, amount: float, model: Model) -> PageAnalysis:
+    count = int(np.searchsorted(np.cumsum(page.description.amount), amount)) + 1
+    return with_words(page, page.words[:count], model)
+
+
+def _retraced_texture(
+    page: PageAnalysis, model: Model, rng: np.random.Generator, broad: bool
+) -> Floats:
+    level, word = page.ink.level, np.full(len(page.ink.xy), -1)
+    for number, found in enumerate(page.words):
+        word[found.points] = number
+    xy, path = retraced(level, page.ink.path, rng, broad)
+    words = list(filter(len, members(word[KDTree(level).query(xy)[1]], len(page.words))))
+    even, _, word = normalised_words(Ink(xy, path, np.eye(3)), words)
+    features = surroundings(even, word, spots(ink_lengths(even.tangent)))
+    return flattened(texture(local_shapes(features, model.weights), model.weights))

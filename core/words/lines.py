@@ -1,0 +1,68 @@
+"""Setting words in lines, and mending words that were cut at a gap too small for this page."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from core.arrays import Floats, Ints, members
+
+Lines = list[list[Ints]]  # from the top, then from the left: the rows of each word's points
+
+# In heights of the writing.
+OFF_THE_LINE = 1.0
+WIDEST_GAP_IN_A_WORD = 2.0
+CLOSELY_SPACED = 1.1  # below this usual gap, size no longer tells the two kinds of gap apart
+SMALL_GAP = 0.3  # of the page's usual gap between words
+
+
+def lines_of(xy: Floats, word: Ints) -> Lines:
+    """Follows each line from the left, so that it may rise or sink."""
+    words = members(word, int(word.max()) + 1)
+    sizes = np.bincount(word)
+    middles = np.column_stack([np.bincount(word, column) / sizes for column in xy.T])
+    lines: list[list[int]] = []
+    heights: list[float] = []
+    for index in np.argsort(middles[:, 0], kind="stable"):
+        y = middles[index, 1]
+        misses = np.abs(np.array(heights) - y)
+        if len(misses) and misses.min() < OFF_THE_LINE:
+            line = int(misses.argmin())
+            lines[line].append(index)
+            # A dot or a comma says little of where its line runs.
+            heights[line] += min(0.6, sizes[index] / 100) * (y - heights[line])
+        else:
+            lines.append([index])
+            heights.append(y)
+    lines.sort(key=lambda line: float(middles[line, 1].mean()))
+    return [[words[index] for index in line] for line in lines]
+
+
+def body_of(xy: Floats) -> tuple[float, float, float]:
+    """Left, right and middle line of a word, leaving aside what overhangs above and below."""
+    middle = np.sort(xy[:, 1])[len(xy) // 2]
+    x = xy[np.abs(xy[:, 1] - middle) < 0.45, 0]
+    return float(x.min()), float(x.max()), float(middle)
+
+
+def joined_across_small_gaps(xy: Floats, lines: Lines) -> Lines:
+    """The finder sees a few words at a time, and cannot know how widely the whole page is spaced."""
+    gaps = [
+        [after[0] - before[1] for before, after in pairwise(body_of(xy[points]) for points in line)]
+        for line in lines
+    ]
+    every = [gap for line in gaps for gap in line]
+    if len(every) < 4:
+        return lines
+    usual = float(np.quantile(every, 0.6))
+    if usual < CLOSELY_SPACED:
+        return lines
+    small = min(SMALL_GAP * usual, WIDEST_GAP_IN_A_WORD)
+    joined: Lines = []
+    for line, line_gaps in zip(lines, gaps, strict=True):
+        joined.append([line[0]])
+        for points, gap in zip(line[1:], line_gaps, strict=True):
+            if gap < small:
+                joined[-1][-1] = np.union1d(joined[-1][-1], points)
+            else:
+                joined[-1].append(points)
+    return joined

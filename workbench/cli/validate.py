@@ -1,0 +1,100 @@
+"""`workbench validate`."""
+
+import sys
+from dataclasses import asdict
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from core.errors import InputError
+from workbench.cli.options import JsonOption, ModelOption
+from workbench.cli.progress import Ticker
+from workbench.output import check_outputs, csv_bytes, json_text, write_file
+
+if TYPE_CHECKING:
+    from core.validation.pairs import Pairs
+
+
+class Task(StrEnum):
+    COMPARE = "compare"
+    WORDS = "words"
+    IDENTIFY = "identify"
+    CHALLENGE = "challenge"
+
+
+def validate(
+    index: Annotated[Path, typer.Argument(metavar="INDEX.csv", help="Files and their writers.")],
+    task: Annotated[Task, typer.Option(help="What to measure.")] = Task.COMPARE,
+    out: Annotated[
+        Path | None,
+        typer.Option(help="For `compare`: write the pairs here, for the Validation screen."),
+    ] = None,
+    model: ModelOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Measure error rates on labelled writing."""
+    from core.model import load_model
+    from workbench import fitting
+
+    if out and task != Task.COMPARE:
+        raise InputError(f"{out}: only --task compare writes pairs. Leave out --out.")
+    check_outputs([out], [index])
+    ticker = Ticker()
+    result: Any
+    if task == Task.COMPARE:
+        pairs, seen = fitting.validate_comparisons(index, load_model(model), ticker)
+        if seen:
+            print(
+                f"The model was fitted on {seen:,} of these files, so these figures flatter it. "
+                "`workbench fit` gives figures cross-validated by writer.",
+                file=sys.stderr,
+            )
+        if out:
+            columns = pairs.columns()
+            write_file(out, csv_bytes(list(columns), zip(*columns.values(), strict=True)))
+        print_rates(pairs, as_json, files_seen_in_fitting=seen)
+        return
+    if task == Task.WORDS:
+        result = fitting.validate_words(index, load_model(model), ticker)
+    elif task == Task.IDENTIFY:
+        raise NotImplementedError
+    else:
+        from core.validation.challenges import validate_challenges
+        from core.validation.takes import read_takes
+
+        result = validate_challenges(
+            read_takes(index), progress=lambda *n: ticker("Challenges", *n)
+        )
+    figures = asdict(result)
+    lines = (f"{name}: {_cell(value)}" for name, value in figures.items())
+    print(json_text(figures) if as_json else "\n".join(lines))
+
+
+def print_rates(pairs: "Pairs", as_json: bool, **more: object) -> None:
+    from core.validation.summary import summarise
+
+    rows = [asdict(rates) for rates in summarise(pairs)]
+    if as_json:
+        print(json_text({"sets": rows, **more}))
+        return
+    shown = [
+        "data",
+        "comparison",
+        "form",
+        "writers",
+        "eer",
+        "cllr",
+        "abstained",
+        "kept",
+        "set_aside",
+    ]
+    table = [shown, *([_cell(row[name]) for name in shown] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    for row in table:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def _cell(value: object) -> str:
+    return f"{value:.3f}" if isinstance(value, float) else "-" if value is None else str(value)

@@ -1,0 +1,65 @@
+"""Fitting and validating on all of this machine's cores."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from core.analysis import analyse
+from core.document import Document
+from core.errors import InputError
+from core.model import Model, model_bytes
+from core.validation import fit as fitting
+from core.validation.dataset import Row, TrueWords, read_index, true_words
+from core.validation.pairs import Pairs
+from core.validation.segmentation import WordScores, score_words
+from workbench.output import write_file
+from workbench.workers import Failure, Task, Workers
+
+Progress = Callable[[str, int, int], object]
+
+
+def fit(indexes: Sequence[Path], out: Path, reading: Model, progress: Progress) -> None:
+    rows = [row for index in indexes for row in read_index(index)]
+    with _mapping(reading, progress) as map_:
+        write_file(out, model_bytes(fitting.fit(rows, reading, map_)))
+
+
+def validate_comparisons(index: Path, model: Model, progress: Progress) -> tuple[Pairs, int]:
+    """The scored pairs, and how many of the files the model was fitted on."""
+    with _mapping(model, progress) as map_:
+        return fitting.validate(read_index(index), model, map_)
+
+
+def validate_words(index: Path, model: Model, progress: Progress) -> WordScores:
+    with _mapping(model, progress) as map_:
+        found = map_("Analysing", _with_truth, [(row,) for row in read_index(index)])
+    if not (pages := [page for page in found if page]):
+        raise InputError(
+            f"{index}: none of its files has true words. Put words.csv beside it, or give pen "
+            "tables the columns true_word and true_text."
+        )
+    return score_words(pages, model)
+
+
+def _with_truth(model: Model, row: Row) -> tuple[Row, Document, TrueWords] | None:
+    truth = true_words(row)
+    return (row, analyse(row.exhibit(), model), truth) if truth else None
+
+
+@contextmanager
+def _mapping(model: Model, progress: Progress) -> Iterator[fitting.Map]:
+    def in_order(stage: str, task: Task, jobs: Iterable[tuple[Any, ...]]) -> list[Any]:
+        numbered, results = list(enumerate(jobs)), {}
+        for number, result in workers.map(task, numbered):
+            if isinstance(result, Failure):
+                first = numbered[number][1][0]
+                raise InputError(
+                    result.about(str(first.path)) if isinstance(first, Row) else result.reason
+                )
+            results[number] = result
+            progress(stage, len(results), len(numbered))
+        return [results[number] for number, _ in numbered]
+
+    with Workers(model) as workers:
+        yield in_order
