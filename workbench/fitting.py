@@ -10,6 +10,7 @@ from core.document import Document
 from core.errors import InputError
 from core.model import Model, model_bytes
 from core.validation import fit as fitting
+from core.validation import identification
 from core.validation.dataset import Row, TrueWords, read_index, true_words
 from core.validation.pairs import Pairs
 from core.validation.segmentation import WordScores, score_words
@@ -40,6 +41,18 @@ def validate_words(index: Path, model: Model, progress: Progress) -> WordScores:
             "tables the columns true_word and true_text."
         )
     return score_words(pages, model)
+
+
+def validate_identification(
+    index: Path, model: Model, progress: Progress, words: int | None = None
+) -> tuple[identification.SearchRates, int]:
+    """The rates, and how many of the files the model was fitted on."""
+    rows = identification.rows_to_use(read_index(index))
+    with _mapping(model, progress) as map_:
+        sheets = map_("Analysing", identification.sheet_of, [(row, words) for row in rows])
+    marks = set(model.arrays("files")["files"].tolist())
+    seen = sum(int(sheet.sha256[:12], 16) in marks for sheet in sheets)
+    return identification.summarise(list(identification.trials(sheets, model))), seen
 
 
 def _with_truth(model: Model, row: Row) -> tuple[Row, Document, TrueWords] | None:

@@ -1,4 +1,4 @@
-"""Text-independent identification from the shapes of primitive curves (Gupta's thesis, chapter 3)."""
+"""Telling writers apart by the shapes of their primitive curves (Gupta's thesis, chapter 3)."""
 
 from collections.abc import Sequence
 
@@ -19,41 +19,53 @@ def curve_shapes(document: Document) -> Floats:
     return _thinned(shapes, MOST_CURVES).astype(np.float16)
 
 
-def shape_scores(questioned: Floats, writers: Sequence[Floats]) -> Floats:
-    """For each writer, the mean log likelihood of the curves, less that under all the writers.
+class ShapeClassifier:
+    """One classifier of writers for each cluster of curves.
 
     The clusters are found in these writers' own curves, so every script has its own.
     """
-    known = _features(np.concatenate(writers))
-    if not len(questioned) or len(known) < 4 * CLUSTERS:
-        return np.zeros(len(writers))
-    writer = np.repeat(np.arange(len(writers)), list(map(len, writers)))
-    asked = _features(questioned)
-    centres = _k_means(_thinned(known, MOST_TO_CLUSTER))
-    clusters = (members(_nearest(curves, centres), CLUSTERS) for curves in (known, asked))
-    totals = np.bincount(writer, minlength=len(writers))
 
-    scores = np.zeros(len(writers))
-    for rows, asked_rows in zip(*clusters, strict=True):
-        if len(rows) and len(asked_rows):
-            counts = np.bincount(writer[rows], minlength=len(writers))
-            usual = len(rows) / len(known)
-            share = (counts + PRIOR_CURVES) / (totals + PRIOR_CURVES / usual)
-            scores += len(asked_rows) * np.log(share / usual)
-            scores += _cluster_scores(asked[asked_rows], known[rows], writer[rows], counts)
-    return scores / len(asked)
+    def __init__(self, writers: Sequence[Floats]) -> None:
+        known, totals = _features(np.concatenate(writers)), np.array(list(map(len, writers)))
+        writer = np.repeat(np.arange(len(writers)), totals)
+        self._writers = len(writers)
+        self._clusters: dict[int, _Cluster] = {}
+        if len(known) >= CLUSTERS:
+            self._centres = _k_means(_thinned(known, MOST_TO_CLUSTER))
+            for number, rows in enumerate(members(_nearest(known, self._centres), CLUSTERS)):
+                if len(rows):
+                    self._clusters[number] = _Cluster(known[rows], writer[rows], totals)
+
+    def scores(self, shapes: Floats) -> Floats:
+        """For each writer, the curves' mean log likelihood, less that under all the writers."""
+        scores, asked = np.zeros(self._writers), _features(shapes)
+        if self._clusters:
+            nearest = _nearest(asked, self._centres)
+            for number, cluster in self._clusters.items():
+                scores += cluster.log_ratios(asked[nearest == number])
+        return scores / max(1, len(asked))
 
 
-def _cluster_scores(asked: Floats, known: Floats, writer: Ints, counts: Ints) -> Floats:
-    """One Gaussian a writer, each weighted by how far it stands from that of all writers."""
-    centre = known.mean(axis=0)
-    spread, axes = np.linalg.eigh((known - centre).T @ (known - centre) / len(known))
-    whiten = axes / np.sqrt(spread + 0.01)
-    known, asked = (known - centre) @ whiten, (asked - centre) @ whiten
-    means = group_sums(known, writer, len(counts)) / (counts + PRIOR_CURVES)[:, None]
-    distance = (means**2).sum(axis=1)
-    log_ratios = means @ asked.sum(axis=0) - len(asked) * distance / 2
-    return log_ratios
+class _Cluster:
+    """How often each writer makes such a curve, and a Gaussian for how they shape it."""
+
+    def __init__(self, known: Floats, writer: Ints, totals: Ints) -> None:
+        counts = np.bincount(writer, minlength=len(totals)) + PRIOR_CURVES
+        usual = len(known) / totals.sum()
+        self._log_shares = np.log(counts / (usual * totals + PRIOR_CURVES))
+        self._centre = known.mean(axis=0)
+        known = known - self._centre
+        spread, axes = np.linalg.eigh(known.T @ known / len(known))
+        self._whiten = axes / np.sqrt(spread + 0.01)
+        self._means = group_sums(known @ self._whiten, writer, len(totals)) / counts[:, None]
+        self._distances = (self._means**2).sum(axis=1)
+        # A cluster counts for a writer as far as their mean stands out from sampling noise.
+        self._weights = self._distances / (self._distances + len(axes) / counts)
+
+    def log_ratios(self, asked: Floats) -> Floats:
+        total = (asked - self._centre).sum(axis=0) @ self._whiten
+        shape = self._means @ total - len(asked) * self._distances / 2
+        return len(asked) * self._log_shares + self._weights * shape
 
 
 def _page_shapes(page: PageAnalysis) -> Floats:

@@ -11,10 +11,10 @@ from core.document import Document
 from core.evidence.screening import REASONS, Reason, screen, unsuitable
 from core.evidence.style import Profiles, profile, style_scores
 from core.model import Model
-from core.writers.curve_shapes import curve_shapes, shape_scores
+from core.writers.curve_shapes import ShapeClassifier, curve_shapes
 
 SHORTLIST = 10  # writers whose curve shapes are looked at, chosen by style
-SHAPE_WEIGHT = 1.0
+SHAPE_WEIGHT = 4.0  # against the style score; 2 to 8 do about as well
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,13 +75,14 @@ def rank(
     """The `most` likeliest writers, the likeliest first."""
     by_document = style_scores(hand.profile, gallery.profiles)[0].astype(float)
     count = len(gallery.writers)
-    scores = np.bincount(gallery.writer, by_document, count) / np.bincount(gallery.writer)
+    scores = np.full(count, -np.inf)
+    np.maximum.at(scores, gallery.writer, by_document)
     order = np.argsort(-scores, kind="stable")[: max(most or count, SHORTLIST)]
     rows = dict(zip(order, _rows_of(order, gallery), strict=True))
     if shape_weight:
         shortlist = order[:SHORTLIST]
         known = [np.concatenate(list(map(gallery.shapes, rows[writer]))) for writer in shortlist]
-        shapes = shape_scores(hand.shapes, known)
+        shapes = ShapeClassifier(known).scores(hand.shapes)
         scores[shortlist] += shape_weight * (shapes - shapes.min())
         order = order[np.argsort(-scores[order], kind="stable")]
 
@@ -89,8 +90,7 @@ def rank(
     closest = [rows[writer][by_document[rows[writer]].argmax()] for writer in order]
     screened = screen(hand.profile, gallery.profiles[closest], model)
     reasons = screened.reason[0]
-    # With even odds that the writer is enrolled at all, an LR must outweigh the number searched.
-    fits = (screened.score[0] > max(1, np.log10(count))) & (reasons == Reason.NONE)
+    fits = (screened.score[0] > _beyond_chance(count)) & (reasons == Reason.NONE)
     candidates = tuple(
         Candidate(gallery.writers[writer], float(scores[writer]), bool(fit), int(row))
         for writer, fit, row in zip(order, fits, closest, strict=True)
@@ -122,8 +122,13 @@ def _linked(profiles: Profiles, model: Model) -> Ints:
         weighed = np.isin(screened.reason, (Reason.NONE, Reason.COPY))
         parts.append((screened.score * weighed)[np.triu(np.ones_like(weighed), 1)])
     scores = np.concatenate(parts)
-    top, least = scores.max(), max(1, np.log10(count))
+    top, least = scores.max(), _beyond_chance(count)
     return fcluster(linkage(top - scores, "average"), top - least, "distance")
+
+
+def _beyond_chance(searched: int) -> float:
+    """The log10 LR that a match needs: the more are searched, the better the best stranger does."""
+    return max(1.0, float(np.log10(searched / 3)))
 
 
 def _rows_of(writers: Ints, gallery: Gallery) -> list[Ints]:

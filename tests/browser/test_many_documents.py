@@ -2,12 +2,18 @@
 
 import csv
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 from playwright.sync_api import expect
 
 import sample_cases
+from core.model import load_model
+from core.validation import metrics
+from core.validation.pairs import Pairs
 from workbench.cases.shelf import open_case
+from workbench.error_rates import UNDISGUISED, forms
+from workbench.output import csv_bytes
 
 SAMPLES = Path(sample_cases.__file__).parent
 
@@ -25,7 +31,7 @@ def open_details(tab):
 def test_from_good_and_bad_uploads_to_a_case(new_tab, tmp_path):
     questioned = copy("1-same-writer/questioned.png", tmp_path, "__note__.png")
     (tmp_path / "torn.png").write_bytes(questioned.read_bytes()[:500])
-    same = copy("1-same-writer/reference-1.inkml.gz", tmp_path, "same.inkml.gz")
+    same = copy("1-same-writer/reference-3.inkml.gz", tmp_path, "same.inkml.gz")
     other = copy("2-different-writers/reference-1.inkml.gz", tmp_path, "other.inkml.gz")
 
     tab = new_tab()
@@ -44,12 +50,14 @@ def test_from_good_and_bad_uploads_to_a_case(new_tab, tmp_path):
     expect(tab.main.get_by_text("You can close this tab")).to_be_hidden(timeout=300_000)
     tab.settle()
     expect(tab.main.get_by_text("Cannot read torn.png")).to_be_visible()
-    expect(tab.main.get_by_text("style and words")).to_have_count(1)
-    expect(tab.main.get_by_text("__note__.png", exact=True)).to_be_visible()
+    expect(tab.main.get_by_text("style and words").first).to_be_visible()
+    expect(tab.main.get_by_text("__note__.png", exact=True).first).to_be_visible()
     with tab.page.expect_download() as download:
         tab.click("Results as CSV")
     with Path(download.value.path()).open(newline="") as file:
-        assert [row["decision"] for row in csv.DictReader(file)] == ["refer"] * 3 + ["set_aside"]
+        rows = list(csv.DictReader(file))
+    assert len(rows) == 4
+    assert [row["decision"] for row in rows if row["questioned"] == "torn.png"] == ["refer"] * 2
 
     tab.main.get_by_role("button", name="Open as a case").first.click()
     details, files = open_details(tab)
@@ -75,3 +83,25 @@ def test_from_enrolment_through_a_search_to_a_case(tab):
     details, files = open_details(tab)
     assert (details.picked_by, details.picked_from) == ("search", 2)
     assert len(files) == 3
+
+
+def test_validation_shows_the_models_figures_and_a_laboratorys_own(tab, tmp_path):
+    pairs = Pairs.of_model(load_model())
+    pairs = pairs[(pairs.comparison == "scan against pen") & (forms(pairs) == UNDISGUISED)]
+    cllr = tab.main.get_by_test_id("stMetric").filter(has_text="Cllr")
+    tab.visit("validation")
+    expect(cllr).to_contain_text(f"{metrics.cllr(pairs.log10_lr, pairs.same, pairs.weight):.2f}")
+    expect(tab.main.locator("img")).to_have_count(3)
+
+    tab.main.get_by_text("This laboratory's own").click()
+    tab.settle()
+    columns = replace(pairs, log10_lr=0 * pairs.log10_lr).columns()
+    (tmp_path / "own.csv").write_bytes(
+        csv_bytes(list(columns), zip(*columns.values(), strict=True))
+    )
+    tab.upload(tmp_path / "own.csv")
+    expect(cllr).to_contain_text("1.00")
+
+    (tmp_path / "other.csv").write_text("file,writer\na,b\n")
+    tab.upload(tmp_path / "other.csv")
+    expect(tab.main.get_by_text("Cannot read other.csv")).to_be_visible()

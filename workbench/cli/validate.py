@@ -31,6 +31,9 @@ def validate(
         Path | None,
         typer.Option(help="For `compare`: write the pairs here, for the Validation screen."),
     ] = None,
+    words: Annotated[
+        int | None, typer.Option(min=1, help="For `identify`: search with only the first so many.")
+    ] = None,
     model: ModelOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -40,17 +43,14 @@ def validate(
 
     if out and task != Task.COMPARE:
         raise InputError(f"{out}: only --task compare writes pairs. Leave out --out.")
+    if words and task != Task.IDENTIFY:
+        raise InputError("Only --task identify takes --words. Leave it out.")
     check_outputs([out], [index])
     ticker = Ticker()
     result: Any
     if task == Task.COMPARE:
         pairs, seen = fitting.validate_comparisons(index, load_model(model), ticker)
-        if seen:
-            print(
-                f"The model was fitted on {seen:,} of these files, so these figures flatter it. "
-                "`workbench fit` gives figures cross-validated by writer.",
-                file=sys.stderr,
-            )
+        _warn_if_seen(seen)
         if out:
             columns = pairs.columns()
             write_file(out, csv_bytes(list(columns), zip(*columns.values(), strict=True)))
@@ -59,7 +59,8 @@ def validate(
     if task == Task.WORDS:
         result = fitting.validate_words(index, load_model(model), ticker)
     elif task == Task.IDENTIFY:
-        raise NotImplementedError
+        result, seen = fitting.validate_identification(index, load_model(model), ticker, words)
+        _warn_if_seen(seen)
     else:
         from core.validation.challenges import validate_challenges
         from core.validation.takes import read_takes
@@ -96,5 +97,16 @@ def print_rates(pairs: "Pairs", as_json: bool, **more: object) -> None:
         print("  ".join(map(str.ljust, row, widths)).rstrip())
 
 
+def _warn_if_seen(files: int) -> None:
+    if files:
+        print(
+            f"The model was fitted on {files:,} of these files, so these figures flatter it. "
+            "Validate on other writers.",
+            file=sys.stderr,
+        )
+
+
 def _cell(value: object) -> str:
+    if isinstance(value, list):
+        return " to ".join(map(_cell, value))
     return f"{value:.3f}" if isinstance(value, float) else "-" if value is None else str(value)

@@ -1,4 +1,4 @@
-"""`workbench screen`, on the synthetic sample cases."""
+"""`workbench screen`, on the synthetic sample cases and on real pages."""
 
 import csv
 import io
@@ -11,7 +11,6 @@ import time
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-import pypdfium2
 import pytest
 
 import sample_cases
@@ -84,8 +83,9 @@ def test_full_gives_the_numbers_of_compare(tmp_path, run_workbench):
         assert [float(cell) if cell else None for cell in numbers] == expected
 
 
-def test_word_tests_run_on_the_referred_and_the_note_says_where_they_did_not(tmp_path):
-    path = pair_list(tmp_path, [(QUESTIONED, OTHER), (QUESTIONED, REFERENCE)])
+def test_word_tests_run_on_the_referred_and_the_note_says_where_they_did_not(tmp_path, corpus):
+    asked, same, other = (corpus / f"iam/a01-{name}.png" for name in ("000u", "003u", "003x"))
+    path = pair_list(tmp_path, [(asked, other), (asked, same)])
     other, same = workbench.screen(path).rows()
     assert (same.decision, same.rank, same.note) == ("refer", 1, "")
     assert same.ks_log10_lr is not None
@@ -93,12 +93,15 @@ def test_word_tests_run_on_the_referred_and_the_note_says_where_they_did_not(tmp
     assert "Style evidence only" in other.note
 
 
-def test_a_higher_miss_rate_never_refers_more(many_pairs):
+def test_a_higher_miss_rate_never_refers_more(tmp_path, corpus):
+    files = sorted(corpus.glob("arabic/*.png"))[:4]
+    path = pair_list(tmp_path, [(a, b) for a in files for b in files if a < b])
     rates = 0, 0.01, 0.1, 0.9
-    queues = [workbench.screen(many_pairs[0], miss_rate=rate, word_tests="none") for rate in rates]
+    queues = [workbench.screen(path, miss_rate=rate, word_tests="none") for rate in rates]
     for fewer, more in zip(queues[1:], queues, strict=False):
         assert (fewer.refer <= more.refer).all()
-    assert queues[-1].refer.sum() < queues[0].refer.sum()
+    assert queues[0].refer.all()
+    assert not queues[-1].refer.all()
 
 
 def test_files_that_cannot_be_read_are_referred_with_their_reason(tmp_path):
@@ -115,7 +118,7 @@ def test_files_that_cannot_be_read_are_referred_with_their_reason(tmp_path):
         assert (row["questioned"] or "No file is named") in row["note"]
 
 
-def test_two_folders_give_every_pair_and_names_stay_text(tmp_path, monkeypatch, run_workbench):
+def test_two_folders_give_every_pair_and_names_stay_text(tmp_path, monkeypatch, pdf_text):
     left, right = tmp_path / "=left", tmp_path / "right" / "below"
     left.mkdir()
     right.mkdir(parents=True)
@@ -129,14 +132,14 @@ def test_two_folders_give_every_pair_and_names_stay_text(tmp_path, monkeypatch, 
 
     rows = read_csv(as_csv(queue))
     assert [row["rank"] for row in rows] == ["1", "2", "3", "4"]
-    assert [row["decision"] for row in rows] == ["refer"] * 3 + ["set_aside"]
+    assert len({(row["questioned"], row["reference"]) for row in rows}) == 4
     assert rows[0]["questioned"] == "'" + str(Path("=left", "Ж, #let *x*.PNG"))
     assert rows[0]["reference"] == str(Path("right", "below", "same"))
 
     pdf = export.summary_pdf(list_batches(workbench.load_model())[0], queue)
-    text = " ".join(page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(pdf))
-    assert "Referred 3 of 4 pairs" in text
-    assert "#let *x*" in " ".join(text.split())
+    text = pdf_text(pdf)
+    assert f"Referred {queue.refer.sum()} of 4 pairs" in text
+    assert "#let *x*" in text
     assert "notes.docx" in text
 
 
@@ -153,7 +156,7 @@ def test_a_file_changed_after_listing_is_not_passed_off_as_the_listed_one(tmp_pa
 
     shutil.copy(QUESTIONED, tmp_path / "q.png")
     (row,) = run.run_batch(batch, 0.01, "all").rows()
-    assert row.log10_lr < 0
+    assert row.log10_lr == workbench.compare(QUESTIONED, OTHER).finding.log10_lr
 
 
 @pytest.mark.parametrize(

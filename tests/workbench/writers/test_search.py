@@ -10,6 +10,7 @@ from core.errors import InputError
 from core.ink.inkml import to_inkml
 from core.ink.synthesis import write_text
 from workbench import cache
+from workbench.fitting import validate_identification
 from workbench.home import data_folder
 from workbench.sources import source_at
 from workbench.writers import library as library_module
@@ -47,20 +48,25 @@ def library(folder):
     return library
 
 
-def test_identify_ranks_the_writer_first_and_says_when_no_one_fits(folder, run_workbench):
-    files = [folder / f"{seed}-2.inkml" for seed in (1, 2, 3, 4)]
+def test_identify_ranks_each_files_writer_first(folder, run_workbench):
+    files = [folder / f"{seed}-2.inkml" for seed in WRITERS.values()]
     done = run_workbench("identify", *files, "--gallery", folder / "index.csv", "--json")
-    *known, stranger = found = json.loads(done.stdout)
+    found = json.loads(done.stdout)
 
     assert [each["file"] for each in found] == list(map(str, files))
-    assert [each["candidates"][0]["writer"] for each in known] == list(WRITERS)
-    assert all(each["fits"] for each in known)
+    assert [each["candidates"][0]["writer"] for each in found] == list(WRITERS)
     for each in found:
         scores = [candidate["score"] for candidate in each["candidates"]]
         assert len(scores) == 3
         assert scores == sorted(scores, reverse=True)
-    assert not stranger["fits"]
-    assert "No enrolled writer fits" in stranger["note"]
+
+
+def test_a_real_writer_fits_and_a_stranger_does_not(corpus, tmp_path):
+    known, asked, stranger = (corpus / f"iam/a01-{name}.png" for name in ("000u", "003u", "003x"))
+    (tmp_path / "index.csv").write_text(f"file,writer\n{known},A\n", encoding="utf-8")
+    enrolled, unknown = workbench.identify([asked, stranger], tmp_path / "index.csv")
+    assert enrolled.ranking.fits
+    assert "No enrolled writer fits" in unknown.sentence
 
 
 def test_the_library_answers_as_the_index_does(folder, library):
@@ -121,11 +127,21 @@ def test_a_faulty_gallery_is_refused(folder, tmp_path, rows, cause):
         workbench.identify(folder / "1-2.inkml", tmp_path / "index.csv")
 
 
-def test_a_pile_falls_into_its_writers(folder):
-    names = ["1-0", "2-0", "3-0", "2-1", "1-1", "2-2", "absent"]
-    found = group_files(
-        [source_at(f"{name}.inkml", folder) for name in names], workbench.load_model()
-    )
-    groups = [[source.name[:3] for source in group] for group in found.groups]
-    assert groups == [["2-0", "2-1", "2-2"], ["1-0", "1-1"], ["3-0"]]
-    assert [source.name for source, _ in found.left_out] == ["absent.inkml"]
+def test_a_real_pile_falls_into_its_writers(corpus):
+    names = ["003x", "000u", "011", "003u", "007x", "007u", "absent"]
+    sources = [source_at(f"a01-{name}.png", corpus / "iam") for name in names]
+    found = group_files(sources, workbench.load_model())
+    groups = [[source.name[4:-4] for source in group] for group in found.groups]
+    assert groups == [["000u", "003u", "007u"], ["003x", "007x"], ["011"]]
+    assert [source.name for source, _ in found.left_out] == ["a01-absent.png"]
+
+
+def test_validation_searches_with_each_sheet_and_scores_the_labels(folder):
+    def rates(owner):
+        rows = [f"{seed}-{n}.inkml,{owner(seed, n)}\n" for seed in (1, 2, 3) for n in range(3)]
+        (folder / "all.csv").write_text("file,writer\n" + "".join(rows))
+        return validate_identification(folder / "all.csv", workbench.load_model(), lambda *_: 0)[0]
+
+    right, shuffled = rates(lambda seed, n: seed), rates(lambda seed, n: (seed + n) % 3)
+    assert (right.writers, right.searches, right.top_1, right.top_1_shapes_alone) == (3, 9, 1, 1)
+    assert shuffled.top_1 == 0
