@@ -32,7 +32,8 @@ def ask_pin() -> None:
                 collect.unlock(pin)
                 with suppress(InputError):  # the unlocked screen offers it again, and says why
                     save()
-                st.rerun()
+                # While locked, this screen answers at any address. Come back to its own.
+                st.switch_page(st.Page(session.screen_path("collect"), url_path="collect"))
 
 
 def save() -> None:

@@ -14,7 +14,7 @@ from core.ink.simulate import Disguise, as_scan, disguise
 from core.ink.strokes import moved
 from core.ink.synthesis import UNITS_PER_MM, write_text, write_words
 
-ROUNDS = 3
+ROUND_WIDTHS_MM = (125, 145, 195)  # dictated text breaks its lines in other places
 GREY_STEP = 16  # sixteen grey levels keep the files small
 
 BRIDGE = """Leave the money under the old bridge on Friday night. Come alone and bring the key. \
@@ -95,9 +95,9 @@ def make(sample: Sample, seed: int, folder: Path) -> None:
     picture = Image.fromarray(levels.astype(np.uint8))
     picture.save(folder / "questioned.png", optimize=True, dpi=(scan.dpi, scan.dpi))
     exhibits = [{"file": "questioned.png", "role": "questioned", "transcript": sample.text}]
-    for number in range(1, ROUNDS + 1):
+    for number, width in enumerate(ROUND_WIDTHS_MM, 1):
         name = f"reference-{number}.inkml.gz"
-        page = write_text(sample.text, sample.reference_hand, rng)
+        page = write_text(sample.text, sample.reference_hand, rng, width)
         inkml = to_inkml(page, {"source": "Synthetic writing"})
         (folder / name).write_bytes(gzip.compress(inkml, mtime=0))
         exhibits.append(
