@@ -1,14 +1,15 @@
 """Comparison charts: each shared word on both sides, two words overlaid, and pen replay."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
-from core.evidence.word_distance import align_words
 
 from core.evidence.finding import MatchedWord, WordAt
+from core.evidence.word_distance import align_words
 from core.exhibit import PenPage
 from workbench.app import session
-from workbench.app.pickers import exhibit_name, pick, pick_page, pick_pair
+from workbench.app.pickers import exhibit_name, paged, pick, pick_page, pick_pair
 from workbench.app.text import plain
 from workbench.cases.bench import Bench
 from workbench.charts.overlay import overlay_chart
@@ -47,12 +48,6 @@ def matched_words(bench: Bench) -> tuple[Sequence[MatchedWord], list[Specimen]]:
     return matches, specimens
 
 
-def pick_word(bench: Bench, matches: Sequence[MatchedWord]) -> MatchedWord:
-    ranks = range(len(matches))
-    label = "Word, from most to least alike"
-    return matches[pick(bench.case, "match", label, ranks, lambda at: match_title(matches, at))]
-
-
 def show_extremes(bench: Bench) -> None:
     matches, specimens = matched_words(bench)
     for heading, ranks in extremes(matches, 4).items():
@@ -64,8 +59,11 @@ def show_extremes(bench: Bench) -> None:
 
 def show_occurrences(bench: Bench) -> None:
     matches, specimens = matched_words(bench)
-    st.image(matched_word_chart(pick_word(bench, matches), specimens, None), width="stretch")
-    st.caption("A word that does not belong here can be moved on the Words screen.")
+    st.caption("The most frequent words come first. Move a misplaced one on the Words screen.")
+    counts = [len(match.questioned) + len(match.reference) for match in matches]
+    for rank in paged(sorted(range(len(matches)), key=lambda at: -counts[at]), 5, "occurrences"):
+        st.caption(plain(match_title(matches, rank)))
+        st.image(matched_word_chart(matches[rank], specimens, None), width="stretch")
 
 
 def show_overlay(bench: Bench) -> None:
@@ -78,7 +76,8 @@ def show_overlay(bench: Bench) -> None:
 
     columns = st.columns([2, 1, 1])
     with columns[0]:
-        match = pick_word(bench, matches)
+        ranks, label = range(len(matches)), "Word, from most to least alike"
+        match = matches[pick(bench.case, "match", label, ranks, partial(match_title, matches))]
     chosen = [
         column.selectbox(title, side, side.index(closest), name)
         for column, title, side, closest in zip(

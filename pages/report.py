@@ -9,7 +9,15 @@ from workbench.app.pickers import need_pair, pick
 from workbench.app.text import attempt, facts, moment, plain, table
 from workbench.cases.bench import Bench
 from workbench.cases.records import ReportIssued
-from workbench.report.case import case_pairs, issue_report, results_csv, results_json, stale_results
+from workbench.report.case import (
+    case_pairs,
+    changed_since,
+    issue_report,
+    nothing_to_amend,
+    results_csv,
+    results_json,
+    stale_results,
+)
 from workbench.report.preview import page_pictures
 from workbench.report.render import summary_rows
 
@@ -25,7 +33,8 @@ def show_actions(bench: Bench, unsigned: bool, stale: bool, compared: bool) -> N
     final = "Issue an amended report" if issued else "Issue the report"
     name = f"results {bench.case.details.reference or bench.case.id[:8]}"
     with st.container(horizontal=True):
-        issue = st.button(final, type="primary", disabled=unsigned or stale)
+        closed = unsigned or stale or nothing_to_amend(bench.case)
+        issue = st.button(final, type="primary", disabled=closed)
         draft = st.button(
             "Make a draft", type="primary" if unsigned else "secondary", disabled=stale
         )
@@ -79,12 +88,12 @@ def show_reports(bench: Bench) -> None:
         width="stretch",
     )
     facts({"Made by": entries[number].by, "Replaces": made.replaces, "SHA-256": made.sha256})
-    if any(not isinstance(entry.record, ReportIssued) for entry in case.log[number:]):
+    if changed_since(case, entries[number]):
         st.warning("The case has changed since this report was made.", icon=":material/history:")
     pictures, count = page_pictures(pdf, PREVIEWED_PAGES)
-    with st.container(horizontal=True):
-        for picture in pictures:
-            st.image(picture, width=330)
+    for first in range(0, len(pictures), 2):
+        for column, picture in zip(st.columns(2), pictures[first : first + 2], strict=False):
+            column.image(picture, width="stretch")
     if count > len(pictures):
         st.caption(f"The first {len(pictures)} of {count} pages.")
 

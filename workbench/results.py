@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from math import inf
 from typing import Any
 
 from core.evidence.finding import Finding, Weight
 from core.evidence.scale import TERMS
+from core.exhibit import Kind
 from workbench.charts.svg import number
 from workbench.output import csv_bytes
 
@@ -21,6 +23,7 @@ def finding_json(finding: Finding) -> dict[str, Any]:
         "term": finding.term,
         "sentence": finding.sentence,
         "decision": finding.decision,
+        "set_aside_from": finding.set_aside_from if finding.set_aside_from < inf else None,
         "abstention": finding.abstention,
         "limitations": list(finding.limitations),
         "observations": list(finding.observations),
@@ -109,3 +112,9 @@ def evidence_rows(finding: Finding) -> list[dict[str, str]]:
 
 def _p_text(p_value: float) -> str:
     return "< 0.001" if p_value < 0.0005 else f"{p_value:.3f}"
+
+
+def scale_text(kind: Kind, units_per_mm: float) -> str:
+    if kind == "scan":
+        return f"{units_per_mm * 25.4:.0f} dpi"
+    return f"1 unit = {1 / units_per_mm:.3g} mm"

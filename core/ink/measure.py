@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
-from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Floats, Ints, weighted_median
+from core.arrays import Bools, Floats, Ints
 from core.document import Ink, PageAnalysis
 
 CHORD = 0.3  # length, in the level frame, over which a stroke's direction is taken
-STEM_LEAN = 0.6  # a stem's run for each unit of rise is this near to the word's
+STEM_LEAN = 0.4  # a stem's run for each unit of rise is this near to the word's
 BANDS = 48  # horizontal bands in which a word's strokes are counted
+BODY_SHARE = 0.4  # of the strokes in the busiest band: more than the ascenders of most words
 FEWEST_CROSSINGS = 3  # a word with fewer strokes side by side shows no body
 
 
@@ -41,12 +40,6 @@ class Measurements:
     relative_line_spacing: Spread | None  # in letter heights
 
 
-class _Body(NamedTuple):
-    lean: float  # run for each unit of rise
-    height: float
-    baseline: float
-
-
 def measure(pages: Sequence[PageAnalysis]) -> Measurements:
     """Pool the pages of one side. Excluded words are left out."""
     pooled: dict[str, list[float]] = {field.name: [] for field in fields(Measurements)}
@@ -71,19 +64,26 @@ def _spread(values: list[float]) -> Spread | None:
 
 
 def _page_values(page: PageAnalysis) -> Iterator[tuple[str, Floats]]:
-    xy = page.ink.level
-    bodies = [
-        (word.line, body)
-        for word in page.words
-        if not word.excluded and (body := _body(xy[word.points], page.ink.path[word.points]))
-    ]
-    if not bodies:
+    if not page.words:
         return
-    lines = np.array([line for line, _ in bodies])
-    leans, heights, baselines = np.array([body for _, body in bodies]).T
-    word_gaps = _word_gaps(page, xy[:, 0] + np.median(leans) * xy[:, 1])
-    present = np.unique(lines)
-    steps = np.diff([np.median(baselines[lines == line]) for line in present])
+    rows = np.concatenate([each.points for each in page.words])
+    sizes = np.array([len(each.points) for each in page.words])
+    word, firsts = np.repeat(np.arange(len(sizes)), sizes), np.cumsum(sizes) - sizes
+    xy = page.ink.level[rows].astype(float)
+    # A path that two words share is cut in two.
+    path = np.cumsum(np.r_[0, (np.diff(page.ink.path[rows]) != 0) | (np.diff(word) != 0)])
+    lines = np.array([each.line for each in page.words])
+    counted = np.array([not each.excluded for each in page.words])
+
+    heights, baselines = _bodies(xy[:, 1], path, word, firsts)
+    leans = _leans(xy, path, word)
+    kept = counted & np.isfinite(heights) & np.isfinite(leans)
+    if not kept.any():
+        return
+    heights, leans = heights[kept], leans[kept]
+    word_gaps = _word_gaps(xy[:, 0] + np.median(leans) * xy[:, 1], firsts, lines, counted)
+    present = np.unique(lines[kept])
+    steps = np.diff([np.median(baselines[kept & (lines == line)]) for line in present])
     line_gaps = np.abs(steps[np.diff(present) == 1])
 
     yield "slant", np.degrees(np.arctan(leans))
@@ -96,45 +96,46 @@ def _page_values(page: PageAnalysis) -> Iterator[tuple[str, Floats]]:
         yield "line_spacing", line_gaps * mm
 
 
-def _word_gaps(page: PageAnalysis, upright_x: Floats) -> Floats:
-    spans = sorted(
-        (word.line, upright_x[word.points].min(), upright_x[word.points].max(), bool(word.excluded))
-        for word in page.words
-        if len(word.points)
-    )
-    return np.array(
-        [
-            max(start - end, 0)
-            for (line, _, end, excluded), (next_line, start, _, next_excluded) in pairwise(spans)
-            if line == next_line and not excluded and not next_excluded
-        ]
-    )
+def _word_gaps(upright_x: Floats, firsts: Ints, lines: Ints, counted: Bools) -> Floats:
+    starts, ends = np.minimum.reduceat(upright_x, firsts), np.maximum.reduceat(upright_x, firsts)
+    order = np.lexsort((starts, lines))
+    left, right = order[:-1], order[1:]
+    neighbours = (lines[left] == lines[right]) & counted[left] & counted[right]
+    return np.maximum(starts[right] - ends[left], 0)[neighbours]
 
 
-def _body(xy: Floats, path: Ints) -> _Body | None:
-    """A word's body is the band crossed by at least half as many strokes as its busiest level."""
-    joined = path[1:] == path[:-1]
-    starts, ends = xy[:-1][joined], xy[1:][joined]
-    if not len(starts):
-        return None
-    edges = np.linspace(xy[:, 1].min(), xy[:, 1].max(), BANDS + 1)
-    levels = (edges[:-1, None] + edges[1:, None]) / 2
-    crossings = ((starts[:, 1] < levels) != (ends[:, 1] < levels)).sum(axis=1)
-    busiest = np.sort(crossings)[-BANDS // 12]  # past the few bands that one wavy bar inflates
-    if busiest < FEWEST_CROSSINGS:
-        return None
-    body = np.flatnonzero(crossings > busiest / 2)
+def _bodies(y: Floats, path: Ints, word: Ints, firsts: Ints) -> tuple[Floats, Floats]:
+    """Each word's body height (NaN if it shows none) and baseline, from its busier bands."""
+    tops = np.minimum.reduceat(y, firsts)
+    band_height = np.maximum(np.maximum.reduceat(y, firsts) - tops, 1e-9) / BANDS
+    band = np.rint((y - tops[word]) / band_height[word]).astype(int) + word * (BANDS + 1)
+    ends = np.sort(np.stack([band[:-1], band[1:]])[:, np.diff(path) == 0], axis=0)
+    entered, left = (np.bincount(end, minlength=len(firsts) * (BANDS + 1)) for end in ends)
+    crossings = np.cumsum(entered - left).reshape(-1, BANDS + 1)
+    busiest = np.sort(crossings)[:, -BANDS // 12]  # past the few bands that one wavy bar inflates
+    body = crossings > BODY_SHARE * busiest[:, None]
+    heights = np.where(busiest >= FEWEST_CROSSINGS, body.sum(axis=1) * band_height, np.nan)
+    return heights, tops + (BANDS + 1 - body[:, ::-1].argmax(axis=1)) * band_height
 
-    reach = max(1, round(CHORD / float(np.linalg.norm(ends - starts, axis=1).mean())))
-    chords = (xy[reach:] - xy[:-reach])[path[reach:] == path[:-reach]]
-    chords = chords[chords[:, 1] != 0]
-    if not len(chords):
-        return None
-    # Weighted by rise, a shear moves the median by exactly its own amount.
+
+def _leans(xy: Floats, path: Ints, word: Ints) -> Floats:
+    """Each word's run for a unit of rise; NaN if nothing in it rises.
+
+    Weighted by rise, a shear moves the result by exactly its own amount. The median finds the
+    stems, but would stick to the pixel grid, so their mean is taken.
+    """
+    count = word[-1] + 1
+    steps = np.hypot(*np.diff(xy, axis=0)[np.diff(path) == 0].T)
+    reach = max(1, round(CHORD / steps.mean())) if steps.any() else 1
+    chords = xy[reach:] - xy[:-reach]
+    rising = (path[reach:] == path[:-reach]) & (np.abs(chords[:, 1]) > 1e-6)
+    if not rising.any():
+        return np.full(count, np.nan)
+    chords, word = chords[rising], word[reach:][rising]
     leans, rises = -chords[:, 0] / chords[:, 1], np.abs(chords[:, 1])
-    stems = np.abs(leans - weighted_median(leans, rises)) <= STEM_LEAN
-    return _Body(
-        lean=weighted_median(leans[stems], rises[stems]),
-        height=float(len(body) * (edges[1] - edges[0])),
-        baseline=float(edges[body[-1] + 1]),
-    )
+    order = np.argsort(word + np.arctan(leans) / 4)  # by word, then by lean
+    totals = np.bincount(word, rises, count)
+    halfway = np.searchsorted(np.cumsum(rises[order]), (np.cumsum(totals) - totals / 2)[word])
+    weights = rises * (np.abs(leans - leans[order[halfway]]) <= STEM_LEAN)
+    with np.errstate(invalid="ignore"):
+        return np.bincount(word, weights * leans, count) / np.bincount(word, weights, count)

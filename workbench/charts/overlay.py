@@ -6,7 +6,7 @@ from core.arrays import Floats, Ints
 from core.document import PageAnalysis
 from workbench.charts.svg import MUTED, QUESTIONED, REFERENCE, RULE, WIDTH, Canvas
 
-_WIDEST, _TALLEST = 0.44 * WIDTH, 150
+_WIDEST, _TALLEST = 0.44 * WIDTH, 135
 
 
 def overlay_chart(
@@ -25,7 +25,7 @@ def overlay_chart(
     zoom = min(_WIDEST, _TALLEST / max(2 * max(spans), 1e-6))
     row = 2 * max(spans) * zoom
     top, bottom = 44 + row / 2, 74 + 1.5 * row
-    over = [xy * zoom + [WIDTH / 4, (top + bottom) / 2] for xy in shapes]
+    over = [xy * min(_WIDEST, 2 * zoom) + [WIDTH / 4, (top + bottom) / 2] for xy in shapes]
     apart = [xy * zoom + [0.75 * WIDTH, y] for xy, y in zip(shapes, (top, bottom), strict=True)]
 
     canvas = Canvas()

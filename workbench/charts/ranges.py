@@ -19,10 +19,10 @@ class Measured(NamedTuple):
 
 
 def side_by_side(specimens: Sequence[Specimen]) -> list[Measured]:
-    """The first specimen against the rest. Spacing is in mm only where both scales are known."""
+    """The first specimen against the rest. Spacing is in mm only where every scale is known."""
     questioned = measure(specimens[0].document.pages)
     reference = measure([page for each in specimens[1:] for page in each.document.pages])
-    in_mm = questioned.letter_height and reference.letter_height
+    in_mm = all(page.units_per_mm for each in specimens for page in each.document.pages)
     prefix, unit = ("", "mm") if in_mm else ("relative_", "letter heights")
     return [
         Measured(name, shown_in, getattr(questioned, field), getattr(reference, field))
@@ -57,8 +57,8 @@ def _spread_text(spread: Spread | None) -> str:
 def _verdict(row: Measured) -> str:
     if not (row.questioned and row.reference):
         return "–"
-    if row.reference.count < 5:
-        return "too few for a range"
+    if min(row.questioned.count, row.reference.count) < 5:
+        return "too few to say"
     return "outside the range" if row.questioned.outside(row.reference) else "inside the range"
 
 

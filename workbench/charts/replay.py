@@ -14,11 +14,14 @@ from workbench.charts.svg import INK, MUTED, PALE, WIDTH, Canvas
 
 Colouring = Literal["speed", "pressure", "order"]
 
+_LEGEND = 30  # its height, above the writing
 _FRAMES = 240
 _UNTIMED_SECONDS = 12  # how long a replay lasts where the file has no clock
 # Viridis, short of its palest yellow: it reads in order in grey and under colour blindness.
 _RAMP = cv2.applyColorMap(np.linspace(0, 235, 12).astype(np.uint8), cv2.COLORMAP_VIRIDIS)
-_COLOURS = [f"#{red:02x}{green:02x}{blue:02x}" for blue, green, red in _RAMP[:, 0].tolist()]
+_COLOURS = [
+    f"#{red:02x}{green:02x}{blue:02x}" for blue, green, red in _RAMP.reshape(-1, 3).tolist()
+]
 
 
 def colourings(page: PenPage) -> list[Colouring]:
@@ -55,8 +58,8 @@ def replay_chart(
     owner = np.repeat(chosen, [len(stroke.xy) for stroke in strokes])
 
     corner, size = extent(xy, 0.3)
-    zoom = float(min(WIDTH / size[0], 520 / size[1], 70))
-    xy = (xy - corner) * zoom
+    zoom = float(min(WIDTH / size[0], 350 / size[1], 70))
+    xy = (xy - corner) * zoom + [0, _LEGEND]
     clock = _clock(strokes)
     values = _values(strokes, colouring, original.units_per_mm)
     low, high = np.percentile(values, [2, 98])
@@ -77,7 +80,7 @@ def replay_chart(
                 rows = np.flatnonzero(due & (shade == colour))
                 canvas.curves(_runs(xy, owner, rows), _COLOURS[colour], width)
 
-    base = size[1] * zoom + 22
+    base = 16
     unit = "mm/s" if original.units_per_mm else "units/s"
     ends = {
         "speed": (f"{low:,.0f} {unit}", f"{high:,.0f} {unit}"),
@@ -90,7 +93,7 @@ def replay_chart(
         canvas.rect(200 + 14 * index, base - 11, 14.3, 12, fill=colour)
     canvas.text(206 + 14 * len(_COLOURS), base, ends[1], 13, fill=MUTED)
     draw_scale_bar(canvas, specimen, page, WIDTH - 2, base - 1, zoom, 120)
-    return canvas.svg(WIDTH, base + 8)
+    return canvas.svg(WIDTH, _LEGEND + size[1] * zoom)
 
 
 def _runs(xy: Floats, owner: Ints, rows: Ints) -> list[Floats]:

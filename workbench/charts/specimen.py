@@ -118,7 +118,7 @@ def page_chart(specimen: Specimen, page: int, most: tuple[float, float]) -> str:
         zoom = float(min(*((np.array(most) - 2) / region[1]), 40))
         width, height = region[1] * zoom
         draw_region(canvas, specimen, page, region, (1, 1), zoom)
-        draw_scale_bar(canvas, specimen, page, max(width, 220), height + 17, zoom, 90)
+        draw_scale_bar(canvas, specimen, page, max(width, 200), height + 17, zoom, 90)
     else:
         canvas.text(1, 25, "No writing was found on this page.", 13)
     canvas.text(1, height + 19, specimen.page_name(page), font_weight="bold")

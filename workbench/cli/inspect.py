@@ -30,7 +30,9 @@ def inspect(
     print(f"Words that recur: {sum(count > 1 for count in clusters.values())}")
 
 
-def _facts(page: dict[str, Any], kind: str) -> list[str]:
+def _facts(page: dict[str, Any], kind: Any) -> list[str]:
+    from workbench.results import scale_text
+
     facts = [f"words {len(page['words'])}", f"lines {len({w['line'] for w in page['words']})}"]
     if page["strokes"] is not None:
         facts.append(f"strokes {page['strokes']}")
@@ -39,6 +41,4 @@ def _facts(page: dict[str, Any], kind: str) -> list[str]:
     if page["right_to_left"]:
         facts.append("right to left")
     scale = page["units_per_mm"]
-    if not scale:
-        return [*facts, "scale unknown"]
-    return [*facts, f"{scale * 25.4:.0f} dpi" if kind == "scan" else f"{scale:.4g} units a mm"]
+    return [*facts, scale_text(kind, scale) if scale else "scale unknown"]

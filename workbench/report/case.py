@@ -51,6 +51,15 @@ def stale_results(bench: Bench) -> list[str]:
     ]
 
 
+def changed_since(case: Case, report: Entry[ReportIssued]) -> bool:
+    return any(not isinstance(entry.record, ReportIssued) for entry in case.log[report.number :])
+
+
+def nothing_to_amend(case: Case) -> bool:
+    issued = [entry for entry in case.entries(ReportIssued) if not entry.record.draft]
+    return bool(issued) and not changed_since(case, issued[-1])
+
+
 def issue_report(bench: Bench, draft: bool, progress: Progress = lambda *_: None) -> ReportIssued:
     """Make the report and keep it in the case. Without every opinion it is a draft regardless."""
     case, pairs = bench.case, case_pairs(bench)
@@ -59,6 +68,8 @@ def issue_report(bench: Bench, draft: bool, progress: Progress = lambda *_: None
     if not any(pair.finding or pair.opinion for pair in pairs):
         raise InputError("There is nothing to report yet. Run a comparison first.")
     draft = draft or any(pair.awaits_opinion for pair in pairs)
+    if not draft and nothing_to_amend(case):
+        raise InputError("The report has been issued, and nothing has changed since.")
     earlier = [entry.record for entry in case.entries(ReportIssued)]
     issued = [record.report_id for record in earlier if not record.draft]
     serial = f"D{len(earlier) - len(issued) + 1}" if draft else f"R{len(issued) + 1}"
@@ -157,7 +168,7 @@ def _listed(case: Case, specimen: Specimen) -> Listed:
         {
             "Writer": facts.writer,
             "Obtained": facts.obtained.capitalize(),
-            "Original or copy": facts.form.capitalize(),
+            "Form": facts.form.capitalize(),
             "Source": facts.source,
             "Dated": facts.dated,
             "Suitability": facts.suitability,

@@ -16,7 +16,7 @@ def page_pictures(pdf: bytes, most: int) -> tuple[list[bytes], int]:
     pictures = []
     with PDFIUM, pypdfium2.PdfDocument(pdf) as document:
         for number in range(min(most, len(document))):
-            bitmap, picture = document[number].render(scale=1.25), io.BytesIO()
+            bitmap, picture = document[number].render(scale=1.6), io.BytesIO()
             ImageOps.expand(bitmap.to_pil(), 2, RULE).save(picture, "JPEG", quality=85)
             bitmap.close()
             pictures.append(picture.getvalue())

@@ -16,10 +16,10 @@ from workbench.charts.svg import WIDTH, number
 from workbench.charts.words import extremes, match_title, matched_word_chart
 from workbench.report.content import Listed, Pair, Report, Signed
 from workbench.report.typeset import TEMPLATES, typeset
-from workbench.results import evidence_rows, level_text, log_lr_text
+from workbench.results import evidence_rows, level_text, log_lr_text, scale_text
 
 PICTURED_PAGES = 4  # of one exhibit
-CHARTED_WORDS = 3  # of the most alike, and as many of the least
+CHARTED_WORDS = 4  # of the most alike, and as many of the least
 
 
 def render(report: Report) -> bytes:
@@ -81,7 +81,7 @@ def _exhibit(listed: Listed) -> dict[str, Any]:
         **listed.facts,
     }
     shown = range(min(len(pages), PICTURED_PAGES))
-    room = (WIDTH if len(pages) == 1 else WIDTH / 2), 370
+    room = (0.6 if len(pages) == 1 else 0.5) * WIDTH, 460
     return {
         "label": specimen.label,
         "role": listed.role,
@@ -96,11 +96,7 @@ def _exhibit(listed: Listed) -> dict[str, Any]:
 def _scale_fact(listed: Listed) -> str:
     document = listed.specimen.document
     scales = [page.units_per_mm for page in document.pages]
-    shown = dict.fromkeys(
-        f"{scale * 25.4:.0f} dpi" if document.kind == "scan" else f"{scale:.4g} units a mm"
-        for scale in scales
-        if scale
-    )
+    shown = dict.fromkeys(scale_text(document.kind, scale) for scale in scales if scale)
     if not shown:
         return "Not known, so nothing is measured in millimetres"
     source = "set by the examiner" if listed.scale_set_by_hand else "as the file states"
@@ -132,7 +128,6 @@ def _finding(finding: Finding, specimens: list[Specimen], details: Details) -> d
         "scale": scale_chart(finding.level, finding.bounds),
         "log_lr": log_lr_text(finding.log10_lr),
         "bounds": [log_lr_text(bound) for bound in finding.bounds],
-        "at_bound": finding.log10_lr in finding.bounds,
         "evidence": evidence_rows(finding),
         "refer": finding.decision == "refer",
         "tests": tests
@@ -176,13 +171,18 @@ def _error_rates(rates: ErrorRates) -> list[tuple[str, str]]:
         ),
         (
             "Misleading results",
-            f"{rates.misleading_same:.1%} of same-writer pairs reached “indications did not” or "
-            f"stronger; {rates.misleading_different:.1%} of different-writer pairs reached "
+            f"{_rate(rates.misleading_same)} of these same-writer pairs reached “indications did not” or "
+            f"stronger; {_rate(rates.misleading_different)} of the others reached "
             "“indications” or stronger",
         ),
-        ("Equal error rate", f"{rates.eer:.1%}"),
+        ("Equal error rate", _rate(rates.eer)),
         ("Cllr", f"{rates.cllr:.2f}, where 0 is faultless and 1 is no information"),
     ]
+
+
+def _rate(share: float) -> str:
+    """A rate too small to show must not read as no error at all."""
+    return "under 0.1%" if 0 < share < 0.001 else f"{share:.1%}"
 
 
 def _signed(signed: Signed) -> dict[str, str]:

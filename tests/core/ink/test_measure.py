@@ -24,7 +24,7 @@ def page_of_stems(slant=0.0, height=2.5, gap=4.0, pitch=9.0, turned=0.0, lines=3
     xy = transform(turning(turned) @ scaling(UNITS_PER_MM), np.concatenate(paths))
     to_level = scaling(1 / (1.6 * height * UNITS_PER_MM)) @ turning(-turned)
     ink = Ink(xy, np.repeat(np.arange(len(paths)), 40), to_level)
-    return PageAnalysis(0, ink, tuple(words), None, False, UNITS_PER_MM, None)
+    return PageAnalysis(0, ink, tuple(words), None, False, True, UNITS_PER_MM, None)
 
 
 @pytest.mark.parametrize("slant", [-20, 0, 35])

@@ -2,6 +2,10 @@
 
 #let details = data.details
 #let given(value, otherwise: none) = if value == "" { otherwise } else { isolated(value) }
+#let brief(value) = {
+  let letters = value.replace("\n", " ").clusters()
+  isolated(if letters.len() > 80 { letters.slice(0, 79).join() + "…" } else { letters.join(default: "") })
+}
 #let panel(body, colour: navy, breakable: false) = block(
   width: 100%,
   fill: pale,
@@ -65,7 +69,8 @@
     columns: (1fr, 1fr),
     column-gutter: 12pt,
     align: (left + bottom, right + bottom),
-    given(details.laboratory), [Handwriting comparison report],
+    brief(details.laboratory),
+    [Handwriting comparison report#if details.customer != "" [ for #brief(details.customer)]],
   ),
   footer: [Report #isolated(data.id)#if data.draft [ · #text(fill: amber)[*DRAFT*]]#if details.synthetic [ · Synthetic writing]],
 )
@@ -124,18 +129,17 @@ It is not the probability that anyone wrote anything.
 = Exhibits
 
 #for exhibit in data.exhibits {
-  block(breakable: exhibit.pictures.len() > 2, above: 14pt, {
+  block(breakable: exhibit.pictures.len() > 2 or exhibit.facts.flatten().join().len() > 700, above: 14pt, {
     heading(level: 2)[#exhibit.label · #exhibit.role]
-    facts((
-      ("File", isolated(exhibit.file)),
-      ("SHA-256", digest(exhibit.sha256)),
-      ..exhibit.facts.map(((name, value)) => (name, given(value))),
-    ))
-    grid(
-      columns: if exhibit.pictures.len() == 1 { 1fr } else { (1fr, 1fr) },
-      gutter: 8pt,
-      ..exhibit.pictures.map(chart),
-    )
+    facts((("File", isolated(exhibit.file)), ("SHA-256", digest(exhibit.sha256))), width: 18mm)
+    let known = exhibit.facts.map(((name, value)) => (name, given(value)))
+    if exhibit.pictures.len() == 1 {
+      let beside = wrapping(20, facts(known, width: 18mm))
+      grid(columns: (38fr, 62fr), gutter: 10pt, beside, chart(exhibit.pictures.first()))
+    } else {
+      facts(known, width: 18mm)
+      grid(columns: (1fr, 1fr), gutter: 8pt, ..exhibit.pictures.map(chart))
+    }
     if exhibit.unpictured > 0 { aside[Pages examined but not pictured: #exhibit.unpictured.] }
   })
 }
@@ -175,8 +179,7 @@ when the exhibits are unsuitable.
       ] else [
         The combined log₁₀ LR is *#finding.log_lr*. Validation supports values from
         #finding.bounds.at(0) to #finding.bounds.at(1) for this kind of comparison.
-        #if finding.at_bound [The result is held at that bound.]
-        The lines of evidence overlap, so the combined value is not their sum.
+          The lines of evidence overlap, so the combined value is not their sum.
       ]
       Screening that may lose #pair.miss_rate of same-writer pairs would
       #if finding.refer [refer this pair to an examiner.] else [
@@ -242,7 +245,8 @@ when the exhibits are unsuitable.
       ] else [
         #facts(finding.error_rates, width: 36mm)
         #aside[
-          Measured on writers that the model was not fitted on. Casework can differ from these data.
+          Measured on writers that the model was not fitted on. Casework can differ from these data,
+          and an error that a sample did not show can still occur.
         ]
       ]
     ]
@@ -283,7 +287,11 @@ when the exhibits are unsuitable.
 }
 #for (title, rows) in data.history [
   == #title
-  #listing(rows, columns: (auto, auto, 1fr) + (auto,) * (rows.first().len() - 3))
+  // The signatures must not stand alone on the last page.
+  #block(
+    sticky: title == data.history.keys().last() and rows.len() < 6,
+    listing(rows, columns: (auto, auto, 1fr) + (auto,) * (rows.first().len() - 3)),
+  )
 ]
 
 #block(breakable: false, above: 16pt, width: 100%)[
