@@ -39,7 +39,7 @@ def new_screening() -> None:
             with attempt(), st.spinner("Listing the files"):
                 request = each_with_each(questioned.sources(), references.sources())
                 title = f"{questioned.title} against {references.title}"
-                uploads = questioned.uploads() | references.uploads()
+                uploads = questioned.uploads | references.uploads
                 begin(batch_for(request, title, session.model(), uploads))
     with pair_list:
         path = st.text_input(
@@ -124,6 +124,7 @@ def show_workload(batch: Batch, active: bool) -> Queue:
                 st.download_button(
                     label, content, file_name, on_click="ignore", icon=":material/download:"
                 )
+    right.caption("Measured in validation, on whole pages")
     right.image(export.chart(batch, queue), width="stretch")
     return queue
 
@@ -142,7 +143,7 @@ def open_pair(batch: Batch, queue: Queue, pair: int) -> None:
 
 def show_queue(batch: Batch, queue: Queue) -> None:
     if queue.problems:
-        title = f"{count(len(queue.problems), 'file')} could not be read. Their pairs are referred."
+        title = f"{count(len(queue.problems), 'file')} could not be read. Such pairs are referred."
         with st.expander(title, expanded=len(queue.problems) <= 3, icon=":material/warning:"):
             bullets(list(queue.problems.values()))
     referred = int(queue.refer.sum())
@@ -197,8 +198,8 @@ def show_batch(batch: Batch) -> None:
         show_queue(batch, queue)
     elif not active:
         st.info(
-            f"{count(batch.counts()[0], 'file')} of this screening "
-            "have been analysed with the present model and software."
+            "This screening was stopped, or the model or software has changed since it ran. "
+            f"Analysed so far: {count(batch.counts()[0], 'file')}."
         )
         if st.button("Resume", type="primary"):
             background.start(batch, batch.fact("miss_rate") or DEFAULT_MISS_RATE, "referred")

@@ -7,7 +7,7 @@ from core.validation import metrics
 from core.validation.pairs import Pairs
 from workbench import error_rates
 from workbench.app import session
-from workbench.app.text import table
+from workbench.app.text import attempt, table
 from workbench.charts.validation import calibration_chart, roc_chart, tippett_chart
 
 MODELS, OWN = "The model's validation", "This laboratory's own"
@@ -33,12 +33,14 @@ def chosen_source() -> Pairs:
         )
         return error_rates.model_pairs(session.model())
     st.caption(
-        "Run `workbench validate INDEX.csv --out pairs.csv` on your own labelled writing, and upload the result."
+        "Run `workbench validate INDEX.csv --out pairs.csv` on your own labelled writing, "
+        "and upload the result."
     )
     upload = st.file_uploader("Scored pairs", label_visibility="collapsed")
-    if upload is None:
-        st.stop()
-    return error_rates.read_pairs(upload.getvalue(), upload.name)
+    if upload is not None:
+        with attempt():
+            return error_rates.read_pairs(upload.getvalue(), upload.name)
+    st.stop()
 
 
 def narrowed(pairs: Pairs, label: str, labels: error_rates.Labels, optional: bool = False) -> Pairs:

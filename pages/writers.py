@@ -9,9 +9,10 @@ import streamlit as st
 from core.writers.identification import Candidate
 from workbench.app import session
 from workbench.app.pickers import paged
-from workbench.app.piles import ask_for_pile
+from workbench.app.piles import MOST_MEGABYTES, ask_for_pile
 from workbench.app.text import attempt, bullets, count, paragraph, plain
 from workbench.cases.records import Details
+from workbench.charts.svg import number
 from workbench.output import csv_bytes
 from workbench.sources import Progress, Source, sha256_of
 from workbench.writers.excerpts import excerpt
@@ -37,9 +38,9 @@ def picture(source: Source, read: Reader) -> None:
     paragraph(source.name, "muted")
 
 
-def pictures(sources: Sequence[Source], read: Reader) -> None:
-    for start in range(0, min(len(sources), PICTURES), 3):
-        for column, source in zip(st.columns(3), sources[start : start + 3], strict=False):
+def pictures(sources: Sequence[Source], read: Reader, across: int = 3) -> None:
+    for start in range(0, min(len(sources), PICTURES), across):
+        for column, source in zip(st.columns(across), sources[start:], strict=False):
             with column:
                 picture(source, read)
     if sources[PICTURES:]:
@@ -51,7 +52,9 @@ def show_search() -> None:
     if not library.writers():
         st.info("The library is empty. Enrol writers under Library, then search among them here.")
         return
-    upload = st.file_uploader("Writing by an unknown hand", key="unknown")
+    upload = st.file_uploader(
+        "Writing by an unknown hand", key="unknown", max_upload_size=MOST_MEGABYTES
+    )
     if upload is None:
         return
     data = upload.getvalue()
@@ -84,7 +87,7 @@ def show_search() -> None:
         with right.container(border=True):
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.markdown(f"**{place}\\. {plain(candidate.writer)}**", width="stretch")
-                st.caption(f"score {candidate.score:.1f}".replace("-", "−"), width="content")
+                st.caption(f"score {number(candidate.score, '.1f')}", width="content")
                 st.badge(
                     "Fits" if candidate.fits else "Does not fit",
                     color="blue" if candidate.fits else "gray",
@@ -146,14 +149,12 @@ def show_enrolled() -> None:
             if st.button("Remove for good"):
                 library.remove(writer)
                 session.done(f"{writer} removed")
-    pictures(samples, library.read)
+    pictures(samples, library.read, across=2)
 
 
 def groups_csv(found: Groups) -> bytes:
     rows: list[tuple[str, int | None, str]] = [
-        (source.name, number, "")
-        for number, group in enumerate(found.groups, 1)
-        for source in group
+        (source.name, place, "") for place, group in enumerate(found.groups, 1) for source in group
     ]
     rows += [(source.name, None, reason) for source, reason in found.left_out]
     return csv_bytes(("file", "group", "note"), rows)
@@ -186,7 +187,7 @@ def show_grouping() -> None:
             f"{count(len(found.left_out), 'file')} could not be placed", icon=":material/warning:"
         ):
             bullets([reason for _, reason in found.left_out])
-    titled = [(f"Group {number}", group) for number, group in enumerate(several, 1)]
+    titled = [(f"Group {place}", group) for place, group in enumerate(several, 1)]
     titled += [("Like no other", tuple(alone))] if alone else []
     for title, group in paged(titled, GROUPS_A_PAGE, "groups"):
         with st.container(border=True):

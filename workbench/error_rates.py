@@ -29,9 +29,7 @@ model_pairs = lru_cache(maxsize=1)(Pairs.of_model)
 @lru_cache(maxsize=1)
 def read_pairs(data: bytes, name: str) -> Pairs:
     """The file that `workbench validate --out` writes."""
-    pairs = Pairs.from_table(
-        read_table(data, name, required=("log10_lr", "writer_a", "writer_b")), name
-    )
+    pairs = Pairs.from_table(read_table(data, name, required=()), name)
     numbers = [
         pairs.weight,
         pairs.amount,

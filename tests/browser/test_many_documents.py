@@ -104,4 +104,4 @@ def test_validation_shows_the_models_figures_and_a_laboratorys_own(tab, tmp_path
 
     (tmp_path / "other.csv").write_text("file,writer\na,b\n")
     tab.upload(tmp_path / "other.csv")
-    expect(tab.main.get_by_text("Cannot read other.csv")).to_be_visible()
+    expect(tab.main.get_by_text("other.csv: its column")).to_be_visible()

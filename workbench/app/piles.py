@@ -8,8 +8,11 @@ from pathlib import Path
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from core.read.limits import FILE_BYTES
 from workbench.app.text import count
 from workbench.sources import Source, sha256_of, sources_in
+
+MOST_MEGABYTES = FILE_BYTES >> 20
 
 
 @dataclass(frozen=True)
@@ -31,13 +34,14 @@ class Pile:
     def sources(self) -> list[Source]:
         return self._uploaded + (sources_in(self.folder, Path()) if self.folder else [])
 
+    @cached_property
     def uploads(self) -> dict[str, bytes]:
         """The uploaded files' bytes, by SHA-256."""
         pairs = zip(self._uploaded, self.files, strict=True)
         return {source.sha256: file.getvalue() for source, file in pairs}
 
     def read(self, source: Source) -> bytes:
-        return source.read() if source.path else self.uploads()[source.sha256]
+        return source.read() if source.path else self.uploads[source.sha256]
 
     @cached_property
     def _uploaded(self) -> list[Source]:
@@ -46,7 +50,9 @@ class Pile:
 
 def ask_for_pile(label: str, key: str) -> Pile:
     """Any type of file is taken, so that one which cannot be read is listed and not dropped."""
-    files = st.file_uploader(label, accept_multiple_files=True, key=f"{key}_files")
+    files = st.file_uploader(
+        label, accept_multiple_files=True, key=f"{key}_files", max_upload_size=MOST_MEGABYTES
+    )
     folder = st.text_input(
         "Or a folder on this machine", key=f"{key}_folder", placeholder="Path of the folder"
     ).strip(' "')

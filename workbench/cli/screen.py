@@ -66,7 +66,7 @@ def screen(
     def write_early(queue: "Queue") -> None:
         write_file(out, export.csv_chunks(queue))
         print(
-            f"The queue is in {out}, from style evidence. It is written again after the word tests.",
+            f"The queue is in {out}, from style evidence. The word tests will update it.",
             file=sys.stderr,
         )
 

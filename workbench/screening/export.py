@@ -1,6 +1,7 @@
 """A queue as counts, as a table, as CSV and as a summary PDF."""
 
 import codecs
+import os
 from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
@@ -21,7 +22,7 @@ CAUTIONS = (
     "A pair that is set aside is not an elimination, and a referred pair is not an identification.",
     "Among many pairs, some score highly by chance. Weigh a pair's result against the number "
     "of pairs from which it was picked.",
-    "The miss rate was measured on other writers, and with simulated disguise only.",
+    "The miss rate was measured on other writers. A real disguise may be missed more often.",
 )
 
 
@@ -80,11 +81,13 @@ def csv_chunks(queue: Queue) -> Iterator[bytes]:
 
 def table(queue: Queue, pairs: Ints) -> list[dict[str, str]]:
     """Some rows of the queue as text, the same on the screen and in the summary."""
+    sides = queue.request.questioned, queue.request.reference
+    questioned, reference = (_shared_folder(queue, side) for side in sides)
     return [
         {
             "Rank": f"{row.rank:,}",
-            "Questioned": row.questioned,
-            "Reference": row.reference,
+            "Questioned": row.questioned.removeprefix(questioned),
+            "Reference": row.reference.removeprefix(reference),
             "log₁₀ LR": log_lr_text(row.log10_lr),
             "Scale": level_text(row.level),
             "Evidence": _basis(queue, pair, row),
@@ -93,11 +96,16 @@ def table(queue: Queue, pairs: Ints) -> list[dict[str, str]]:
     ]
 
 
+def _shared_folder(queue: Queue, side: tuple[int, ...]) -> str:
+    start = os.path.commonprefix([queue.request.sources[at].name for at in set(side)])
+    return start[: max(start.rfind("/"), start.rfind(os.sep)) + 1]
+
+
 def _basis(queue: Queue, pair: int, row: Row) -> str:
     if row.log10_lr is None:
-        return "none: not compared"
+        return "not compared"
     if row.note if queue.tested[pair] else queue.reason[pair]:
-        return "none: unsuitable"
+        return "unsuitable"
     return "style and words" if queue.tested[pair] else "style only"
 
 

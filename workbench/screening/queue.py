@@ -158,7 +158,7 @@ def build_queue(batch: Batch, miss_rate: float) -> Queue:
 def _profile_rows(
     request: Request, found: dict[str, Profiles | Failure]
 ) -> tuple[Ints, list[Profiles], dict[int, str]]:
-    """Each source's row among the profiles or else -1, the profiles, and the other sources' faults."""
+    """Each source's row among the profiles or -1, the profiles, and the other sources' faults."""
     rows = np.full(len(request.sources), -1, np.int32)
     profiles: list[Profiles] = []
     problems = {}

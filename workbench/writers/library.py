@@ -99,7 +99,7 @@ class Library:
             revision = db.execute("SELECT count(*), max(id) FROM samples").fetchone()
         if not revision[0]:
             raise InputError(
-                "The writer library is empty. Enrol writers on the Writers screen, or give --gallery."
+                "The writer library is empty. Enrol some on the Writers screen, or give --gallery."
             )
         key = _path(), method_of(self.model), revision
         if key not in _loaded:

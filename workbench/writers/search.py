@@ -147,7 +147,7 @@ def group_files(
 ) -> Groups:
     if len(sources) > MOST_TO_GROUP:
         raise InputError(
-            f"That is {len(sources):,} files, and {MOST_TO_GROUP:,} can be grouped at once. Split the pile."
+            f"Up to {MOST_TO_GROUP:,} files can be grouped, not {len(sources):,}. Split the pile."
         )
     usable, profiles, left_out = [], [], []
     for source, hand in zip(sources, hands_of(sources, model, read, progress), strict=True):

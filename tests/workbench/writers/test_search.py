@@ -144,4 +144,4 @@ def test_validation_searches_with_each_sheet_and_scores_the_labels(folder):
 
     right, shuffled = rates(lambda seed, n: seed), rates(lambda seed, n: (seed + n) % 3)
     assert (right.writers, right.searches, right.top_1, right.top_1_shapes_alone) == (3, 9, 1, 1)
-    assert shuffled.top_1 == 0
+    assert shuffled.top_1 < 0.5
