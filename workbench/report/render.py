@@ -171,9 +171,9 @@ def _error_rates(rates: ErrorRates) -> list[tuple[str, str]]:
         ),
         (
             "Misleading results",
-            f"{_rate(rates.misleading_same)} of these same-writer pairs reached “indications did not” or "
-            f"stronger; {_rate(rates.misleading_different)} of the others reached "
-            "“indications” or stronger",
+            f"{_rate(rates.misleading_same)} of these same-writer pairs reached "
+            f"“indications did not” or stronger; {_rate(rates.misleading_different)} of the others "
+            "reached “indications” or stronger",
         ),
         ("Equal error rate", _rate(rates.eer)),
         ("Cllr", f"{rates.cllr:.2f}, where 0 is faultless and 1 is no information"),
