@@ -40,7 +40,7 @@ def save() -> None:
     if sitting := collect.current_sitting():
         labels = collect.save()
         session.choose_case(sitting.case_id)
-        st.session_state.collected = labels
+        st.session_state[f"collected/{sitting.case_id}"] = labels
 
 
 def offer_unsaved(sitting: collect.Sitting) -> None:
@@ -60,7 +60,7 @@ def offer_unsaved(sitting: collect.Sitting) -> None:
 def set_up() -> None:
     bench = session.current_bench()
     case = bench.case
-    if labels := st.session_state.get("collected"):
+    if labels := st.session_state.get(f"collected/{case.id}"):
         st.success(f"The writing is in the case as {', '.join(labels)}.")
         session.next_step("comparison", "Compare")
     transcripts = [
@@ -100,7 +100,7 @@ def set_up() -> None:
                 if pin != again:
                     raise InputError("The two PINs differ. Type them again.")
                 collect.start(bench.file, writer, text, rounds, pin)
-                st.session_state.pop("collected", None)
+                st.session_state.pop(f"collected/{case.id}", None)
                 st.rerun()
 
 

@@ -3,15 +3,19 @@
 import re
 import time
 
+import cv2
 import numpy as np
 import pytest
 
+from core.ink.simulate import as_scan
 from core.ink.strokes import bounds, moved
 from core.ink.synthesis import write_text, write_words
+from core.model import load_model
 from core.read import read_exhibit
 from core.validation.responses import compose
 from core.words.edits import Transcript
 from workbench import collect
+from workbench.cases.bench import Bench
 from workbench.cases.records import Details
 from workbench.cases.shelf import create_case
 from workbench.pen_input import PAD_WIDTH
@@ -19,8 +23,8 @@ from workbench.verification import enrolments
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
-TEXT = "Leave the money under the old bridge on Friday night"  # how sample case 1 begins
-HAND = 4  # and who wrote it
+TEXT = "Leave the money under the old bridge on Friday night"
+HAND = 4
 
 
 class Pad:
@@ -91,10 +95,11 @@ def enter_pin(tab, pin):
     tab.click("End the sitting")
 
 
-def test_collect_a_reference_under_lock_and_compare_it_with_a_scan(app, new_tab, sample):
+def test_collect_a_reference_under_lock_and_compare_it_with_a_scan(app, new_tab):
     file = create_case(Details("Secret title"))
-    scan = sample("1")[0]
-    file.add_exhibit(scan.read_bytes(), scan.name, "questioned")
+    rng = np.random.default_rng(0)
+    scan = as_scan(write_text(TEXT, HAND, rng, width_mm=120), rng)
+    file.add_exhibit(cv2.imencode(".png", scan.grey)[1].tobytes(), "note.png", "questioned")
     file.edit("Transcript", {"Q1": [Transcript(0, TEXT)]})
     idle = new_tab()
     idle.visit("exhibits", file.id)
@@ -108,7 +113,7 @@ def test_collect_a_reference_under_lock_and_compare_it_with_a_scan(app, new_tab,
     expect(idle.page.locator("body")).not_to_contain_text(re.compile("Secret|Case file|not found"))
     idle.page.close()
 
-    pad, rng = Pad(tab), np.random.default_rng(0)
+    pad = Pad(tab)
     for number in range(4):
         expect(tab.main).to_contain_text(f"Line {number + 1} of 4")
         pad.write(fitted(write_text(pad.prompt.inner_text(), HAND, rng).strokes, 0.17), every=4)
@@ -134,6 +139,8 @@ def test_collect_a_reference_under_lock_and_compare_it_with_a_scan(app, new_tab,
     tab.click("Run the comparison")
     expect(tab.main).to_contain_text("Kolmogorov")
     assert [run.record.references for run in file.read().runs("Q1", "Writer A")] == [("K1", "K2")]
+    words = Bench.of(file, load_model()).page("K1", 0).words
+    assert [word.label for word in words] == TEXT.split()
 
 
 def test_a_resting_hand_leaves_no_ink_and_coalesced_samples_are_kept(tab):
