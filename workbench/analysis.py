@@ -33,6 +33,7 @@ def analyse_bytes(
     setups: Mapping[int, PageSetup] | None = None,
     columns: Columns = None,
     progress: Progress | None = None,
+    already_read: Exhibit | None = None,
 ) -> Document:
     """Analyse all pages, or those numbered in `pages`. A cached file is not even decoded.
 
@@ -42,7 +43,7 @@ def analyse_bytes(
 
     @functools.cache
     def exhibit() -> Exhibit:
-        return read_exhibit(data, name, columns)
+        return already_read or read_exhibit(data, name, columns)
 
     def analysed(number: int) -> PageAnalysis:
         setup = (setups or {}).get(number, AS_FOUND)

@@ -122,11 +122,11 @@ def _linked(profiles: Profiles, model: Model) -> Ints:
         weighed = np.isin(screened.reason, (Reason.NONE, Reason.COPY))
         parts.append((screened.score * weighed)[np.triu(np.ones_like(weighed), 1)])
     scores = np.concatenate(parts)
-    top, least = scores.max(), _beyond_chance(count)
+    top, least = scores.max(), _beyond_chance(count / 3)  # at about three documents a writer
     return fcluster(linkage(top - scores, "average"), top - least, "distance")
 
 
-def _beyond_chance(searched: int) -> float:
+def _beyond_chance(searched: float) -> float:
     """The log10 LR that a match needs: the more are searched, the better the best stranger does."""
     return max(1.0, float(np.log10(searched / 3)))
 

@@ -12,7 +12,7 @@ from core.read.limits import FILE_BYTES
 from workbench.app.text import count
 from workbench.sources import Source, sha256_of, sources_in
 
-MOST_MEGABYTES = FILE_BYTES >> 20
+MOST_MEGABYTES = FILE_BYTES // 10**6
 
 
 @dataclass(frozen=True)

@@ -97,8 +97,11 @@ def table(queue: Queue, pairs: Ints) -> list[dict[str, str]]:
 
 
 def _shared_folder(queue: Queue, side: tuple[int, ...]) -> str:
-    start = os.path.commonprefix([queue.request.sources[at].name for at in set(side)])
-    return start[: max(start.rfind("/"), start.rfind(os.sep)) + 1]
+    names = [queue.request.sources[at].name for at in set(side)]
+    folder, last = min(names), max(names)
+    while not last.startswith(folder) or folder[-1:] not in ("", "/", os.sep):
+        folder = folder[:-1]
+    return folder
 
 
 def _basis(queue: Queue, pair: int, row: Row) -> str:
