@@ -32,6 +32,7 @@ FOLDERS = 256
 Value = TypeVar("Value")
 
 _memory: OrderedDict[str, tuple[Any, int]] = OrderedDict()
+_held = 0  # bytes in `_memory`
 _lock = threading.Lock()
 
 
@@ -69,16 +70,19 @@ def keep(key: tuple[Any, ...], value: Value) -> Value:
 
 
 def clear_memory() -> None:
+    global _held
     with _lock:
         _memory.clear()
+        _held = 0
 
 
 @functools.cache
 def code_version() -> str:
     """Changes with any change to the science, so that no upgrade can meet a stale result."""
-    sources = [*sorted(Path(core.__file__).parent.rglob("*.py")), Path(__file__)]
+    sources = [*sorted(Path(core.__file__).parent.rglob("*.py"), key=Path.as_posix), Path(__file__)]
     sources.append(Path(__file__).with_name("packing.py"))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
+    code = "".join(path.read_text("utf-8") for path in sources)  # the same under any line ending
+    return hashlib.sha256(code.encode()).hexdigest()[:16]
 
 
 def method_of(model: "Model") -> str:
@@ -95,12 +99,13 @@ def _path(name: str) -> Path:
 
 
 def _hold(name: str, packed: bytes) -> Any:
+    global _held
     value = unpack(packed)
     with _lock:
+        _held += len(packed) - _memory.pop(name, (None, 0))[1]
         _memory[name] = value, len(packed)
-        held = sum(size for _, size in _memory.values())
-        while held > MEMORY_BYTES:
-            held -= _memory.popitem(last=False)[1][1]
+        while _held > MEMORY_BYTES:
+            _held -= _memory.popitem(last=False)[1][1]
     return value
 
 

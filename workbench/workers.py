@@ -6,6 +6,7 @@ A task gets the model and its own arguments, and needs nothing from the caller's
 import itertools
 import multiprocessing
 import os
+import signal
 import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator
@@ -83,7 +84,7 @@ class Workers:
             if not pending:
                 return
             for future in wait(pending, return_when=FIRST_COMPLETED).done:
-                if isinstance(future.exception(), BrokenExecutor):
+                if not future.cancelled() and isinstance(future.exception(), BrokenExecutor):
                     yield from self._one_by_one(task, pending.values())
                     pending, submit = {}, self._started()
                     break
@@ -166,6 +167,7 @@ def _start_process(lifeline: Any, model_file: bytes, callers_code: str) -> None:
             lifeline.recv()
         os._exit(0)
 
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the caller to handle
     threading.Thread(target=end_with_the_caller, daemon=True).start()
     install(model_file, callers_code)
 

@@ -93,6 +93,12 @@ class Batch:
         files, pairs = (self._results(f"SELECT count(*) FROM {t}") for t in ("profiles", "tests"))
         return files[0][0], pairs[0][0]
 
+    def revision(self) -> tuple[Any, ...]:
+        """Changes whenever a result does."""
+        (files,) = self._results("SELECT count(*), sum(failed) FROM profiles")
+        (pairs,) = self._results("SELECT count(*), count(log10_lr) FROM tests")
+        return *files, *pairs
+
     def is_analysed(self) -> bool:
         return self.counts()[0] == len(distinct(self.request.sources))
 

@@ -98,11 +98,11 @@ class Queue:
 
 def current_queue(batch: Batch, miss_rate: float) -> Queue:
     """As `build_queue`, but built again only when the batch has moved on."""
-    return _queue_at(batch, miss_rate, batch.counts())
+    return _queue_at(batch, miss_rate, batch.revision())
 
 
 @lru_cache(maxsize=1)
-def _queue_at(batch: Batch, miss_rate: float, counts: tuple[int, int]) -> Queue:
+def _queue_at(batch: Batch, miss_rate: float, revision: object) -> Queue:
     return build_queue(batch, miss_rate)
 
 

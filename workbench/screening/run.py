@@ -12,8 +12,9 @@ from core.document import Document
 from core.errors import InputError
 from core.evidence.compare import compare
 from core.evidence.screening import DEFAULT_MISS_RATE
-from core.evidence.style import Profiles, profile
+from core.evidence.style import profile
 from core.model import Model, load_model
+from workbench import cache
 from workbench.analysis import analyse_bytes, recall_document
 from workbench.screening.batch import Batch, Tested, WordTests, batch_for
 from workbench.screening.queue import Queue, build_queue
@@ -120,25 +121,34 @@ def compare_now(batch: Batch, queue: Queue, pair: int) -> None:
 
 
 def _profile_files(batch: Batch, workers: Workers, progress: Progress) -> None:
-    sources, known = distinct(batch.request.sources), batch.profiles()
-    unsaved: dict[str, Profiles | Failure] = {}
-    saved_at = time.monotonic()
+    sources, model = distinct(batch.request.sources), batch.model
+    done = set(batch.profiles())
+
+    def key(source: Source) -> tuple[str, ...]:
+        return "profile", source.sha256, model.version
+
+    recalled = {each.sha256: cache.recall(key(each)) for each in sources if each.sha256 not in done}
+    unsaved = {sha256: found for sha256, found in recalled.items() if found}
+    done |= set(unsaved)
+    saved_at = -math.inf
 
     def deliver(source: Source, result: Document | Failure) -> None:
         nonlocal saved_at
-        known[source.sha256] = unsaved[source.sha256] = (
-            result if isinstance(result, Failure) else profile([result], batch.model)
-        )
-        # Cached documents arrive faster than a disk commits, and are not lost if left unsaved.
+        if isinstance(result, Failure):
+            unsaved[source.sha256] = result
+        else:
+            unsaved[source.sha256] = cache.keep(key(source), profile([result], model))
+        done.add(source.sha256)
+        # Cached documents arrive faster than a disk commits, and the cache still holds them.
         if time.monotonic() - saved_at > 0.2:
             batch.save_profiles(unsaved)
             unsaved.clear()
             saved_at = time.monotonic()
-        progress(ANALYSING, len(known), len(sources))
+        progress(ANALYSING, len(done), len(sources))
 
-    progress(ANALYSING, len(known), len(sources))
-    missing = [source for source in sources if source.sha256 not in known]
-    analyse_all(missing, batch.model, workers, deliver, batch.read)
+    progress(ANALYSING, len(done), len(sources))
+    missing = [source for source in sources if source.sha256 not in done]
+    analyse_all(missing, model, workers, deliver, batch.read)
     batch.save_profiles(unsaved)
 
 
