@@ -32,8 +32,7 @@ def ask_pin() -> None:
                 collect.unlock(pin)
                 with suppress(InputError):  # the unlocked screen offers it again, and says why
                     save()
-                # While locked, this screen answers at any address. Come back to its own.
-                st.switch_page(st.Page(session.screen_path("collect"), url_path="collect"))
+                st.rerun()
 
 
 def save() -> None:
@@ -105,11 +104,16 @@ def set_up() -> None:
 
 
 if collect.is_locked():
-    with attempt():
+    # While locked, this screen answers at any address. At its own, it is still there afterwards.
+    if not st.session_state.get("at_sitting"):
+        st.session_state.at_sitting = True
+        st.switch_page(st.Page(session.screen_path("collect"), url_path="collect"))
+    with st.container(), attempt():  # keeps the PIN form in one place, so that it stays open
         if under_way := collect.current_sitting():
             show_prompt(under_way)
     ask_pin()
 else:
+    st.session_state.at_sitting = False
     st.title("Collect")
     st.caption("Have a writer copy the questioned text with a pen on this machine, or on paper.")
     if unsaved := collect.current_sitting():
