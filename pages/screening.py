@@ -161,7 +161,7 @@ def show_queue(batch: Batch, queue: Queue) -> None:
         paragraph(f"No pair is {part.lower()}.", "muted")
         return
     listing = st.container(gap="xxsmall")
-    pairs = paged(pairs, ROWS_A_PAGE, f"queue/{part}")
+    pairs = pairs[list(paged(range(len(pairs)), ROWS_A_PAGE, f"queue/{part}"))]
     rows = export.table(queue, pairs)
     with listing:
         for column, heading in zip(st.columns(WIDTHS), rows[0], strict=False):

@@ -1,6 +1,7 @@
 """Many files at once: finding them, and analysing each content once."""
 
 import hashlib
+import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -64,14 +65,24 @@ def sources_in(folder: Path, shown_as: Path | None = None) -> list[Source]:
 
     Their names begin with the folder as given, or else with `shown_as`.
     """
-    if not folder.is_dir():
+    if not os.path.isdir(folder):  # noqa: PTH112 (unlike Path.is_dir, it never raises)
         raise InputError(f"{folder}: there is no such folder. Check the path.")
-    paths = []
-    for path in folder.rglob("*"):
-        parts = path.relative_to(folder).parts
-        hidden = any(part.startswith(".") or part.lower() in _HOUSEKEEPING for part in parts)
-        if not hidden and not path.is_dir():
-            paths.append(path)
+    paths: list[Path] = []
+    visited = set()
+
+    def closed(error: OSError) -> None:
+        raise InputError(
+            f"{error.filename}: this folder cannot be read ({error.strerror}). "
+            "Get access to it, or move it away."
+        )
+
+    for parent, folders, files in os.walk(folder, onerror=closed, followlinks=True):
+        if (real := Path(parent).resolve()) in visited:  # links may lead in a circle
+            folders.clear()
+            continue
+        visited.add(real)
+        folders[:] = sorted(filter(_is_shown, folders))
+        paths += [Path(parent, name) for name in files if _is_shown(name)]
         if len(paths) > MOST_FILES:
             raise InputError(f"{folder}: it holds over {MOST_FILES:,} files. Split it up.")
     if not paths:
@@ -80,6 +91,10 @@ def sources_in(folder: Path, shown_as: Path | None = None) -> list[Source]:
         _hashed(str((shown_as or folder) / path.relative_to(folder)), path.absolute())
         for path in sorted(paths)
     ]
+
+
+def _is_shown(name: str) -> bool:
+    return not name.startswith(".") and name.lower() not in _HOUSEKEEPING
 
 
 def analyse_all(

@@ -51,7 +51,8 @@ def roc_chart(curve: Roc, eer: float) -> str:
     path = np.column_stack(
         [np.interp(np.linspace(-span, span, _MOST_POINTS), along, side) for side in points.T]
     )
-    plot.line(*path[(path <= span).all(axis=1)].T, BLUE, "At each threshold")
+    x, y = path[(path <= span).all(axis=1)].T
+    plot.line(x, y, BLUE, "At each threshold")
     plot.line([0, span], [0, span], MUTED, f"Equal errors, at {eer:.1%}", dashed=True)
     plot.mark(eer, eer, BLUE)
     return plot.svg()

@@ -1,5 +1,6 @@
 """`workbench screen`."""
 
+import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -61,7 +62,9 @@ def screen(
         ):
             raise InputError(f"{output}: it lies in a folder to be screened. Choose another place.")
     batch = batch_of_paths(pairs, references, load_model(model))
-    check_outputs([out, summary], [Path(each.path) for each in batch.request.sources if each.path])
+    check_outputs(
+        [out, summary], [Path(s.path) for s in batch.request.sources if os.path.lexists(s.path)]
+    )
 
     def write_early(queue: "Queue") -> None:
         write_file(out, export.csv_chunks(queue))

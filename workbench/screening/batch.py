@@ -86,7 +86,7 @@ class Batch:
 
     def tests(self) -> dict[int, Tested]:
         rows = self._results(f"SELECT pair, {', '.join(Tested._fields)} FROM tests")
-        return {row[0]: Tested(*row[1:5], json.loads(row[5])) for row in rows}
+        return {pair: Tested._make([*numbers, json.loads(note)]) for pair, *numbers, note in rows}
 
     def counts(self) -> tuple[int, int]:
         """How many files are analysed, and how many pairs have had their word tests."""

@@ -86,7 +86,7 @@ def run_batch(
 
 def waiting_pairs(queue: Queue, word_tests: WordTests) -> Ints:
     """In rank order, the pairs whose word tests are still to run. Copies count once."""
-    wanted = {"none": False, "referred": queue.refer, "all": True}[word_tests]
+    wanted = queue.refer if word_tests == "referred" else np.bool_(word_tests == "all")
     waiting = wanted & ~queue.tested & (queue.contents >= 0)
     pairs = queue.order[waiting[queue.order]]
     return pairs[np.sort(np.unique(queue.contents[pairs], return_index=True)[1])]

@@ -19,6 +19,7 @@ from core.errors import InputError
 from workbench import cache
 from workbench.screening import export, request, run
 from workbench.screening.batch import list_batches
+from workbench.sources import sources_in
 
 SAMPLES = Path(sample_cases.__file__).parent
 QUESTIONED = SAMPLES / "1-same-writer/questioned.png"
@@ -174,6 +175,17 @@ def test_bad_input_exits_2_and_writes_nothing(tmp_path, run_workbench, text, opt
     assert (done.returncode, done.stdout) == (2, "")
     assert cause in done.stderr
     assert not (tmp_path / "out.csv").exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="making links needs a privilege")
+def test_linked_folders_are_followed_once(tmp_path):
+    for name in "pile", "elsewhere":
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "page.png").touch()
+    (tmp_path / "pile/link").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "elsewhere/back").symlink_to(tmp_path / "pile")
+    names = [source.name for source in sources_in(tmp_path / "pile", Path())]
+    assert names == ["link/page.png", "page.png"]
 
 
 def test_too_many_pairs_are_refused():

@@ -1,0 +1,109 @@
+"""The figures of docs/model-card.md, all on writers that the shipped model was not fitted on.
+
+python -m benchmarks.accuracy CORPUS [pairs] [dual] [words] [signatures]
+"""
+
+import sys
+from dataclasses import replace
+from itertools import combinations, groupby, product
+from pathlib import Path
+
+import numpy as np
+
+from core.analysis import analyse, analyse_page, with_words
+from core.document import PageSetup
+from core.evidence.compare import compare
+from core.evidence.word_distance import curves_of, distances
+from core.model import load_model
+from core.validation import metrics
+from core.validation.dataset import UNSEEN_FOLD, read_index, true_words
+from core.validation.pairs import Pairs
+from core.validation.samples import DISGUISED, NATURAL, UNFORESEEN
+from core.validation.segmentation import score_words
+from core.validation.summary import Rates, rates, summarise
+from core.words.segment import make_word
+
+ENROLLED_SIGNATURES = 5
+
+
+def pairs(_: Path) -> None:
+    """Cross-validated when the model was fitted, and stored in it."""
+    scored = Pairs.of_model(load_model())
+    pooled = [
+        rates(scored[scored.form == form], "all", "all", form)
+        for form in (NATURAL, DISGUISED, UNFORESEEN)
+    ]
+    for row in [*summarise(scored), *pooled]:
+        print(_line(row))
+
+
+def _line(r: Rates) -> str:
+    def span(interval: tuple[float, float] | None, form: str) -> str:
+        return f" ({interval[0]:{form}} to {interval[1]:{form}})" if interval else ""
+
+    return (
+        f"{r.data}, {r.comparison}, {r.form}: {r.writers} writers, {r.same_pairs} same-writer "
+        f"pairs; EER {r.eer:.1%}{span(r.eer_interval, '.1%')}, Cllr {r.cllr:.3f}"
+        f"{span(r.cllr_interval, '.2f')}; style {r.style_eer:.1%}, KS {r.ks_eer:.1%}, "
+        f"KL {r.kl_eer:.1%}; wrong at probable {r.badly_wrong_same:.2%} and "
+        f"{r.badly_wrong_different:.2%}; abstained {r.abstained:.1%}; kept {r.kept:.1%}, "
+        f"set aside {r.set_aside:.1%}"
+    )
+
+
+def dual(corpus: Path) -> None:
+    """Real paper against a real tablet. No part of the model was fitted on it."""
+    model = load_model()
+    sheets = [(row, analyse(row.exhibit(), model)) for row in read_index(corpus / "dual/index.csv")]
+    results = [
+        (a.writer == b.writer, compare(scan, [pen], model))
+        for (a, scan), (b, pen) in product(sheets, repeat=2)
+        if (scan.kind, pen.kind) == ("scan", "pen") and a.sheet != b.sheet
+    ]
+    same = np.array([one_writer for one_writer, _ in results])
+    for name in "fused", "style", "ks", "kl":
+        lines = [finding if name == "fused" else getattr(finding, name) for _, finding in results]
+        lrs = np.array([line.log10_lr or 0 for line in lines])
+        print(
+            f"dual, {name}: EER {metrics.eer(lrs, same):.1%}, Cllr {metrics.cllr(lrs, same):.2f}; "
+            f"one writer {lrs[same].min():.2f} to {lrs[same].max():.2f}, "
+            f"two writers {lrs[~same].min():.2f} to {lrs[~same].max():.2f}"
+        )
+    print("dual, abstained:", sum(bool(finding.abstention) for _, finding in results))
+
+
+def words(corpus: Path) -> None:
+    model = load_model()
+    for name in "vietnamese", "wordlists", "arabic_words", "washington":
+        rows = [row for row in read_index(corpus / name / "index.csv") if row.fold == UNSEEN_FOLD]
+        truths = [(row, true_words(row)) for row in rows]
+        pages = [(row, analyse(row.exhibit(), model), truth) for row, truth in truths if truth]
+        print(name, score_words(pages, model))
+
+
+def signatures(corpus: Path) -> None:
+    """A signature's mean word distance from five of its writer's, over theirs from each other."""
+    model, scores, own = load_model(), {"shape": [], "shape, speed and pressure": []}, []
+    rows = sorted(read_index(corpus / "signatures/index.csv"), key=lambda r: (r.writer, r.label))
+    within = np.array(list(combinations(range(ENROLLED_SIGNATURES), 2)))
+    for _, group in groupby(rows, key=lambda row: row.writer):
+        stretches = []
+        for row in (signed := list(group)):
+            page = analyse_page(row.exhibit().pages[0], 0, model, PageSetup(rotation=0))
+            whole = make_word(page.ink, np.arange(len(page.ink.xy)), 0)
+            stretches.append(curves_of(with_words(page, [whole], model), 0))
+        own += [row.label != "simulated" for row in signed[ENROLLED_SIGNATURES:]]
+        asked = range(ENROLLED_SIGNATURES, len(signed))
+        between = np.array(list(product(asked, range(ENROLLED_SIGNATURES))))
+        static = [(replace(c, dynamics=c.dynamics * np.nan), kept) for c, kept in stretches]
+        for values, each in zip(scores.values(), (static, stretches), strict=True):
+            apart = distances(each, between).reshape(len(asked), -1).mean(axis=1)
+            values.extend(-apart / distances(each, within).mean())
+    for name, values in scores.items():
+        print(f"signatures, {name}: EER {metrics.eer(np.array(values), np.array(own)):.1%}")
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (pairs, dual, words, signatures)}
+    for wanted in sys.argv[2:] or parts:
+        parts[wanted](Path(sys.argv[1]))
