@@ -7,11 +7,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from core.evidence.compare import compare as compare_documents
-from core.model import Model, load_model
-
 from core.errors import InputError
+from core.evidence.compare import compare as compare_documents
 from core.evidence.finding import Finding
+from core.model import Model, load_model
 from core.read import read_exhibit, read_file
 from workbench import __version__
 from workbench.analysis import analyse_bytes
@@ -78,8 +77,14 @@ def compare(
     exhibits = [read_exhibit(data, str(file)) for file, data in zip(files, contents, strict=True)]
     model = model or load_model()
     documents = [
-        analyse_bytes(data, str(file), model, progress=progress and partial(progress, file.name))
-        for file, data in zip(files, contents, strict=True)
+        analyse_bytes(
+            data,
+            str(file),
+            model,
+            progress=progress and partial(progress, file.name),
+            already_read=exhibit,
+        )
+        for file, data, exhibit in zip(files, contents, exhibits, strict=True)
     ]
     finding = compare_documents(documents[0], documents[1:], model, miss_rate, exhibits)
     labels = ["Q1", *(f"K{count}" for count in range(1, len(files)))]

@@ -38,7 +38,7 @@ def cumulative_chart(tests: DistanceTests) -> str:
     plot.canvas.curves([gap], INK, 3)
     corner = plot.place([span[1]], [0.08])[0] - [112, 0]
     plot.canvas.curves([np.array([corner - [8, 13], corner - [8, -3]])], INK, 3)
-    plot.canvas.text(*corner, f"KS gap {tests.ks_statistic:.3f}", font_weight="bold")
+    plot.canvas.text(corner[0], corner[1], f"KS gap {tests.ks_statistic:.3f}", font_weight="bold")
     return plot.svg()
 
 

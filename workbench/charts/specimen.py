@@ -1,6 +1,7 @@
 """Pictures of an exhibit's own writing: the scan's pixels or the pen's strokes, set level."""
 
 from dataclasses import dataclass, field
+from weakref import WeakKeyDictionary
 
 import cv2
 import numpy as np
@@ -13,6 +14,9 @@ from core.ink.measure import page_units
 from workbench.charts.svg import INK, RULE, Canvas, number, round_step
 
 _PIXELS_PER_UNIT = 2.5  # of a picture, for each unit of the canvas: about 330 dpi in print
+_PICTURES_KEPT = 200  # of one exhibit, so that a screen drawn again decodes no page
+
+_pictures: WeakKeyDictionary[Exhibit, dict[object, Image]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,10 +63,16 @@ def draw_region(
     """Draw a region of the level frame, `zoom` canvas units to each of its own."""
     corner, size = region
     width, height = size * zoom
-    original = specimen.original(page)
     to_region = scaling(zoom) @ shift(*-corner) @ specimen.document.pages[page].ink.to_level
-    if isinstance(original, ScanPage):
-        canvas.picture(_cut_out(original.grey, to_region, width, height), *at, width, height)
+    pictures = _pictures.setdefault(specimen.exhibit, {})
+    key = specimen.document.pages[page].number, to_region.tobytes(), width, height
+    if (picture := pictures.get(key)) is not None:
+        canvas.picture(picture, *at, width, height)
+    elif isinstance(original := specimen.original(page), ScanPage):
+        if len(pictures) >= _PICTURES_KEPT:
+            pictures.clear()
+        picture = pictures[key] = _cut_out(original.grey, to_region, width, height)
+        canvas.picture(picture, *at, width, height)
     else:
         runs = [transform(to_region, stroke.xy) for stroke in original.strokes]
         seen = [run for run in runs if (run.max(0) > 0).all() and (run.min(0) < size * zoom).all()]

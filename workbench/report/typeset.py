@@ -5,7 +5,7 @@ import re
 import unicodedata
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import typst
 
@@ -31,14 +31,9 @@ def typeset(template: Path, data: dict[str, Any], system_fonts: bool = True) -> 
     fonts, families = _fonts(system_fonts)
     inputs = {"data": json.dumps(_printable(data)), "fonts": json.dumps(families)}
     try:
-        return typst.compile(
-            template.read_bytes(),
-            root=TEMPLATES,
-            font_paths=fonts,
-            sys_inputs=inputs,
-            format="pdf",
-            pdf_standards="a-2b",  # in PDF/A a missing glyph is an error, not a blank box
-        )
+        compiler = typst.Compiler(template.read_bytes(), TEMPLATES, fonts, sys_inputs=inputs)
+        # In PDF/A a missing glyph is an error, not a blank box.
+        return cast(bytes, compiler.compile(format="pdf", pdf_standards="a-2b"))
     except typst.TypstError as error:
         missing = re.search(r'the text `?"(.+?)"`? (could not|contains)', error.message)
         if not missing:
