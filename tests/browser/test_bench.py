@@ -37,7 +37,8 @@ def test_the_viewer_shows_every_pixel_and_its_tools_work_on_a_turned_page(tab, a
     served = tab.page.request.get(app.url + tab.page.locator("image.scan").get_attribute("href"))
     assert np.array_equal(Image.open(io.BytesIO(served.body())), scan.grey)
     tab.click("1:1")
-    assert tab.page.locator("rect.paper").bounding_box()["width"] == scan.grey.shape[1]
+    drawn = tab.page.locator("rect.paper").bounding_box()
+    assert drawn["width"] == pytest.approx(scan.grey.shape[1])
 
     tab.click("Page")
     drag(tab, "ruler", (100, 400), (400, 100))

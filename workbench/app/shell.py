@@ -52,9 +52,7 @@ def show_app() -> None:
     case, failure = _open_case()
     blind = case is not None and case.reviewer is not None
     menu = {
-        section: [
-            _page(*screen, blind) for screen in screens if session.screen_path(screen[0]).exists()
-        ]
+        section: [_page(*screen, blind) for screen in screens]
         for section, screens in SECTIONS.items()
     }
     screen = st.navigation(menu, expanded=True)

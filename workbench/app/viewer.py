@@ -14,6 +14,7 @@ from core.arrays import Box, Floats
 from core.document import PageAnalysis, PageSetup
 from core.exhibit import Exhibit, ScanPage
 from core.ink.frame import turning
+from core.ink.measure import page_units
 from core.words.edits import page_setup
 from workbench.cases.bench import Bench
 
@@ -74,6 +75,7 @@ def show_page(
             "page": sheet,
             "writing": _around(boxes, 0.03) if len(boxes) else sheet,
             "turn": turning(*orientation(page, setup))[:2, :2].T.ravel().tolist(),
+            "letterSize": page_units(page.ink),
             "unitsPerMm": page.units_per_mm,
             "unit": "mm" if page.units_per_mm else "px" if held.kind == "scan" else "units",
             "crop": setup.crop,

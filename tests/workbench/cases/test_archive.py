@@ -12,10 +12,12 @@ from core.errors import InputError
 from workbench.cases import archive
 from workbench.cases.archive import export_case, import_case
 from workbench.cases.case import Case
+from workbench.cases.findings import load_finding
 from workbench.cases.log import digest, read_chain, write_line
 from workbench.cases.records import FactsChanged, Observation
 from workbench.cases.shelf import list_cases, open_case
 from workbench.cases.wording import describe
+from workbench.results import evidence_rows
 
 
 @pytest.fixture
@@ -150,3 +152,10 @@ def test_a_log_of_the_first_format_still_reads():
     assert (case.details.customer, case.writers) == ("A customer", {"Writer A": ("K1",)})
     assert len(case.edits("Q1")) == 9
     assert len({describe(case, entry.record) for entry in case.log}) == len(lines)
+
+
+def test_a_result_of_the_first_format_still_reads():
+    """The file holds made-up numbers. It is never to be regenerated."""
+    finding = load_finding(Path(__file__).with_name("format-1-result.json").read_bytes())
+    assert evidence_rows(finding)[0]["Statistic"] == "D = 0.250"
+    assert (finding.term, finding.matches[0].closest[1].document) == ("indications", 1)

@@ -141,6 +141,8 @@ class Viewer {
     const centred = new DOMMatrix().translate(width / 2, height / 2);
     this.matrix = centred.scale(zoom).multiply(this.turn).translate(-x, -y);
     assign(this.part("page"), { transform: this.matrix });
+    const pen = Math.min(Math.max((zoom * this.data.letterSize) / 14, 0.8), 3);
+    assign(this.part("strokes"), { "stroke-width": pen });
     this.part("scan").classList.toggle("close", zoom * devicePixelRatio > 3);
     this.data.words.forEach((word, row) => {
       const [left, top, right] = mapped(word.box, this.matrix);
