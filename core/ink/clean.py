@@ -34,7 +34,7 @@ def ink_mask(dark: Image, reach: int = 5) -> Image:
 
     One global threshold would fatten dark ink until loops close, and break faint ink.
     """
-    counts = cv2.calcHist([dark], [0], None, [256], [0, 256]).ravel()
+    counts: Image = cv2.calcHist([dark], [0], None, [256], [0, 256]).ravel()
     shades = np.arange(256)
     grain = weighted_median(shades, counts)
     floor = max(FAINTEST_INK, 3.5 * grain)
@@ -47,6 +47,7 @@ def ink_mask(dark: Image, reach: int = 5) -> Image:
     ridge = cv2.dilate(dark, np.ones((reach, reach), np.uint8))
     threshold = cv2.LUT(ridge, np.maximum(shades * RIDGE_SHARE, floor).astype(np.uint8))
     mask = (dark > threshold).view(np.uint8)
+    labels: Image
     count, labels = cv2.connectedComponents(mask)
     # Marks that are faint all over are show-through or dirt.
     firm = np.zeros(count, np.uint8)
@@ -74,11 +75,11 @@ def writing_height(mask: Image) -> float | None:
         return None
     guess = weighted_median(height[marks], _capped(area[marks]))
     joined = cv2.dilate(mask, np.ones((2, max(2, int(0.5 * guess))), np.uint8))
-    joined[:, :: max(4, int(3 * guess))] = (
-        0  # in short lengths, so that touching lines do not chain
-    )
+    # In short lengths, so that touching lines do not chain.
+    joined[:, :: max(4, int(3 * guess))] = 0
     inked = np.flatnonzero((mask & joined).view(bool))
-    chunk, y = cv2.connectedComponents(joined)[1].ravel()[inked], inked // mask.shape[1]
+    chunk: Image = cv2.connectedComponents(joined)[1].ravel()[inked]
+    y = inked // mask.shape[1]
     ink = np.maximum(np.bincount(chunk), 1)
     spread = np.sqrt(np.bincount(chunk, (y - (np.bincount(chunk, y) / ink)[chunk]) ** 2) / ink)
     tall = spread > guess / 8
@@ -108,15 +109,17 @@ def without_blots(mask: Image, unit: float) -> Image:
     side = int(0.6 * unit) | 1
     cores = cv2.erode(mask, np.ones((side, side), np.uint8), borderValue=0)
     if cores.any():
-        mask = mask & ~cv2.dilate(cores, np.ones((2 * side, 2 * side), np.uint8))
+        mask = mask & (cv2.dilate(cores, np.ones((2 * side, 2 * side), np.uint8)) == 0)
     _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
     return keep_components(mask, labels, stats[:, cv2.CC_STAT_AREA] >= (0.08 * unit) ** 2)
 
 
 def opened_ink_mask(dark: Image) -> Image:
-    """`ink_mask`, after sharpening where the pen is so broad that loops show only as paler spots."""
+    """`ink_mask`, sharpened where the pen is so broad that loops show only as paler spots."""
     mask = ink_mask(dark)
-    outline = cv2.countNonZero(mask - cv2.erode(mask, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))))
+    outline = cv2.countNonZero(
+        mask - cv2.erode(mask, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
+    )
     width = 1.8 * cv2.countNonZero(mask) / max(1, outline)
     strength = min((width - 4) / 1.2, 2)
     if strength <= 0:

@@ -1,5 +1,7 @@
 """Taking ruled lines, squares and form boxes out from under the writing."""
 
+from collections.abc import Callable
+
 import cv2
 import numpy as np
 
@@ -13,10 +15,12 @@ LEAST_RULING = 3  # shortest rules: less than this in all is a long stroke or tw
 SLANTS = (-1, -0.5, 0, 0.5, 1)  # of the strokes that may cross a rule, as run for rise
 
 
-def without_rules(mask: Image, dark: Image, length: int) -> Image:
+def without_rules(
+    mask: Image, dark: Image, length: int, mask_of: Callable[[Image], Image] = ink_mask
+) -> Image:
     """The ink of `dark` less its level and upright lines over `length` pixels long.
 
-    Returns `mask` itself, the ink with any lines, if there are none.
+    Returns `mask` itself, which is `mask_of(dark)`, if there are none.
     """
     unit = length / RULE_LENGTH
     level, across, level_length = _without_level_rules(dark, unit)
@@ -26,7 +30,7 @@ def without_rules(mask: Image, dark: Image, length: int) -> Image:
     band = cv2.dilate(across | cv2.transpose(down), np.ones((3, 3), np.uint8))
     clean = cv2.transpose(clean)
     cv2.copyTo(cv2.GaussianBlur(clean, (3, 3), 0.6), band, clean)
-    return _without_crumbs(ink_mask(clean), band, dark, unit)
+    return _without_crumbs(mask_of(clean), band, dark, unit)
 
 
 def _without_level_rules(dark: Image, unit: float) -> tuple[Image, Image, int]:
@@ -98,7 +102,7 @@ def _erase(
     inside = np.abs(offsets) <= half
     above, below = _strip(dark, ridge, np.array([-half, half]))
     columns = np.arange(len(ridge.x))
-    crossing = np.zeros((np.count_nonzero(inside), len(columns)))
+    crossing: Image = np.zeros((np.count_nonzero(inside), len(columns)))
     for slant in SLANTS:
         start = np.interp(columns - slant * (offsets[inside, None] + half), columns, above)
         end = np.interp(columns - slant * (offsets[inside, None] - half), columns, below)

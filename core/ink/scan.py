@@ -59,7 +59,7 @@ def scanned_ink(
     mask = opened_ink_mask(dark)
     if ruled:
         length = np.clip(_shortest_rule(preview) / height, SHORTEST_RULE, RULE_LENGTH)
-        mask = without_rules(mask, dark, int(length * UNIT))
+        mask = without_rules(mask, dark, int(length * UNIT), opened_ink_mask)
     return without_blots(mask, UNIT), to_image
 
 

@@ -49,7 +49,7 @@ def find_sheet(grey: Image, dark: Image) -> tuple[Floats, Floats] | None:
 def _candidates(light: Floats) -> Iterator[Floats]:
     """Convex outlines of bright regions, of even regions, and of pairs that a shadow may part."""
     slope = cv2.morphologyEx(light, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    levels = np.linspace(*np.quantile(light, [0.02, 0.9]), 7)[1:-1]
+    levels = np.linspace(np.quantile(light, 0.02), np.quantile(light, 0.9), 7)[1:-1]
     for mask in [light > level for level in levels] + [slope < limit for limit in (0.05, 0.12)]:
         solid = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
         outlines, _ = cv2.findContours(solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
@@ -81,7 +81,7 @@ def _sides(corners: Floats) -> Iterator[tuple[Floats, Floats]]:
 
 def _light_at(light: Floats, xy: Floats) -> Floats:
     where = xy.reshape(1, -1, 2).astype(np.float32)
-    values = cv2.remap(light, where, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    values: Image = cv2.remap(light, where, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     return values.reshape(xy.shape[:-1])
 
 
@@ -146,7 +146,9 @@ def _from_above(corners: Floats, shape: tuple[int, ...]) -> Floats:
     square = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
     view = cv2.getPerspectiveTransform(square, corners.astype(np.float32))
     rays = (
-        scaling(1 / (FOCAL_LENGTH * np.hypot(*shape))) @ shift(-shape[1] / 2, -shape[0] / 2) @ view
+        scaling(1 / (FOCAL_LENGTH * np.hypot(shape[0], shape[1])))
+        @ shift(-shape[1] / 2, -shape[0] / 2)
+        @ view
     )
     aspect = np.linalg.norm(rays[:, 0]) / np.linalg.norm(rays[:, 1])
     height = np.sqrt(cv2.contourArea(corners.astype(np.float32)) / aspect)

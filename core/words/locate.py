@@ -1,6 +1,6 @@
 """From a page to its ink and words, the right way up and at the right size."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -12,50 +12,58 @@ from core.ink.normalise import normalised_words
 from core.ink.trace import trace_page
 from core.network import ORIENTATIONS, Weights
 from core.words.lines import Lines
+from core.words.orientation import FLIPS, flip_scores
 from core.words.segment import find_words
 
 USUAL_SIZE, SIZE_TOLERANCE = 0.8, 1.3  # of the words found, against the size they were traced at
 INK_TO_TURN = 40  # heights of the writing: about four words
-ODDS_TO_TURN = 1.5  # log odds for another orientation, averaged over the ink
+SURELY_LEVEL = -4.0  # log odds of lying sideways, averaged over the ink
+# Flip scores: above the first the examiner must confirm the page, above the second it is flipped.
+DOUBTFUL, CLEARLY_FLIPPED = 2.0, 6.0
+SIDEWAYS = np.array([degrees % 180 == 90 for _, degrees in ORIENTATIONS])
 
 
 @dataclass(frozen=True, eq=False)
 class Located:
     ink: Ink
     lines: Lines
-    lie: Floats  # mean log-probability of each of ORIENTATIONS
+    setup: PageSetup  # with the turn that was found
+    size: float = USUAL_SIZE
+    sideways: float = -np.inf  # log odds
+    flips: Floats = field(default_factory=lambda: np.zeros(len(FLIPS)))
 
     @property
     def looks_upright(self) -> bool:
-        """Also true where there is too little ink to say."""
-        return len(self.ink.xy) * STEP < INK_TO_TURN or self.lie.max() - self.lie[0] < ODDS_TO_TURN
-
-    def size_error(self) -> float:
-        words = [word for line in self.lines for word in line]
-        return float(np.log(normalised_words(self.ink, words)[0].size / USUAL_SIZE))
+        """Also true where there is too little ink to say, or the examiner set the page upright."""
+        return bool(self.sideways < 0 and self.flips.max() < DOUBTFUL)
 
 
 def locate(page: Page, setup: PageSetup, weights: Weights) -> Located:
+    judged = setup.rotation is None
+
     def attempt(setup: PageSetup, enlarge: float = 1.0) -> Located:
         ink = trace_page(page, setup, enlarge)
-        if not len(ink.xy):
-            return Located(ink, [], np.zeros(len(ORIENTATIONS)))
-        return Located(ink, *find_words(ink.level, ink.path, weights))
+        lines, lie = find_words(ink.level, ink.path, weights) if len(ink.xy) else ([], np.zeros(0))
+        if not lines:
+            return Located(ink, [], setup)
+        even, _, word = normalised_words(ink, [word for line in lines for word in line])
+        if not judged or len(ink.xy) * STEP < INK_TO_TURN:
+            return Located(ink, lines, setup, even.size)
+        sideways = float(lie[SIDEWAYS].max() - lie[~SIDEWAYS].max())
+        return Located(ink, lines, setup, even.size, sideways, flip_scores(even, word, weights))
 
-    found = attempt(setup)
-    if setup.rotation is None:
-        # Sideways writing is first traced at the wrong size, so the first guess may need a second.
-        tried, turned = found, setup
-        for _ in range(2):
-            if not tried.looks_upright:
-                turned = _turned(turned, *ORIENTATIONS[int(tried.lie.argmax())])
-                tried = attempt(turned)
-        if tried.lines and tried.lie[0] > max(found.lie[0], np.log(0.5)):
-            found, setup = tried, turned
-    if found.lines and abs(error := found.size_error()) > np.log(SIZE_TOLERANCE):
-        resized = attempt(setup, float(np.clip(np.exp(-error), 0.5, 2)))
-        if resized.lines and abs(resized.size_error()) < abs(error):
-            return resized
+    found, needed = attempt(setup), CLEARLY_FLIPPED
+    # Sideways writing is traced at the wrong size, and then looks doubtful more than sideways.
+    if found.sideways > SURELY_LEVEL:
+        turned = attempt(_turned(setup, False, 90))
+        if -np.inf < turned.sideways < min(found.sideways, 0) + SURELY_LEVEL:
+            # The turn was as likely wrong as right, so the best flip needs no margin.
+            found, setup, needed = turned, _turned(setup, False, 90), 0.0
+    if found.sideways < 0 and found.flips.max() > needed:
+        setup = _turned(setup, *FLIPS[int(found.flips.argmax())])
+        found = attempt(setup)
+    if abs(np.log(found.size / USUAL_SIZE)) > np.log(SIZE_TOLERANCE):
+        found = attempt(setup, float(np.clip(USUAL_SIZE / found.size, 0.5, 2)))
     return found
 
 
