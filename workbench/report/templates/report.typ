@@ -131,13 +131,14 @@ It is not the probability that anyone wrote anything.
 #for exhibit in data.exhibits {
   block(breakable: exhibit.pictures.len() > 2 or exhibit.facts.flatten().join().len() > 700, above: 14pt, {
     heading(level: 2)[#exhibit.label · #exhibit.role]
-    facts((("File", isolated(exhibit.file)), ("SHA-256", digest(exhibit.sha256))), width: 18mm)
+    let file = (("File", isolated(exhibit.file)), ("SHA-256", digest(exhibit.sha256)))
+    block(sticky: true, facts(file, width: 18mm))
     let known = exhibit.facts.map(((name, value)) => (name, given(value)))
     if exhibit.pictures.len() == 1 {
       let beside = wrapping(20, facts(known, width: 18mm))
       grid(columns: (38fr, 62fr), gutter: 10pt, beside, chart(exhibit.pictures.first()))
     } else {
-      facts(known, width: 18mm)
+      block(sticky: true, facts(known, width: 18mm))
       grid(columns: (1fr, 1fr), gutter: 8pt, ..exhibit.pictures.map(chart))
     }
     if exhibit.unpictured > 0 { aside[Pages examined but not pictured: #exhibit.unpictured.] }
