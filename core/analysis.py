@@ -6,12 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from core.document import Description, Document, PageAnalysis, PageSetup, Word
-from core.exhibit import Exhibit, Page, PenPage
+from core.exhibit import Exhibit, Page, PenPage, ScanPage
 from core.model import Model
 from core.network import TRAITS
 from core.words.describe import describe, printed_words
 from core.words.locate import locate
 from core.words.segment import make_word
+from core.words.small_print import small_print
 
 AS_FOUND = PageSetup()
 MM_PER_INCH = 25.4
@@ -30,12 +31,15 @@ def analyse_page(
     words = [make_word(ink, points, n) for n, line in enumerate(found.lines) for points in line]
     description = describe(ink, words, model.weights)
     right_to_left = _is_arabic(description)
-    if words and ((printed := printed_words(words, description)).any() or right_to_left):
+    printed = printed_words(words, description) if words else np.zeros(0, bool)
+    if isinstance(page, ScanPage):
+        printed |= small_print(page, found, words, model.weights)
+    if printed.any() or right_to_left:
         words = [
             replace(w, excluded="print") if p else w for w, p in zip(words, printed, strict=True)
         ]
         if right_to_left:
-            words = sorted(reversed(words), key=lambda word: word.line)
+            words = sorted(words[::-1], key=lambda word: word.line)
         description = describe(ink, words, model.weights)
     if isinstance(page, PenPage):
         scale, strokes = page.units_per_mm, len(page.strokes)

@@ -73,6 +73,7 @@ class Description:
     identity: Floats  # (words, d), unit vectors: alike for the same word
     traits: Floats  # (words, k), log odds; see core.network.TRAITS
     texture: Floats  # of the words that are not excluded; see core.evidence.texture
+    surroundings: Floats  # their mean over the same words; see core.ink.surroundings
     curves: Curves
     piece_text: Floats  # (pieces, d), unit vectors: alike for the same letters
 

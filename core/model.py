@@ -38,9 +38,9 @@ class Model:
         return Calibration.from_json(str(self.arrays("calibration")["calibration"]))
 
 
-def load_model(path: Path | None = None) -> Model:
+def load_model(path: Path | str | None = None) -> Model:
     """The shipped model, or one that `workbench fit` wrote."""
-    path = path.resolve() if path else SHIPPED
+    path = Path(path).resolve() if path else SHIPPED
     header = _read(path, ("format", "version"))
     if len(header) != 2:
         raise _not_a_model(path)

@@ -1,4 +1,4 @@
-"""The three small networks that read centre lines.
+"""The two small networks that read centre lines.
 
 Each is written once, against `Layers`. NumPy runs them here, and PyTorch trains them in
 `core.validation.training`.
@@ -20,7 +20,6 @@ FINDER_MULTIPLE = 16  # the image's sides are multiples of this
 # The ways a page can lie, as (mirrored, degrees clockwise) that would set it right.
 ORIENTATIONS = [(mirrored, turn) for mirrored in (False, True) for turn in (0, 90, 180, 270)]
 
-STYLE = 192  # numbers that describe a hand
 WORD_PARTS = 5  # a word's identity is pooled over this many parts, left to right
 TRAITS = ("print", "capitals", "arabic")
 
@@ -53,11 +52,6 @@ def word_finder(net: Layers, ink: Any) -> tuple[Any, Any]:
         x = net.doubled(net.linear(f"finder.up{name}", x, channels)) + skip
         x = net.conv(f"finder.merge{name}", x, channels)
     return net.linear("finder.out", x, 3), net.linear("finder.lie", context, len(ORIENTATIONS))
-
-
-def hand_reader(net: Layers, spots: Any) -> Any:
-    """The surroundings of each spot of ink -> how it is written."""
-    return net.dense("hand.second", net.dense("hand.first", spots, 256), 512)
 
 
 def text_reader(net: Layers, spots: Any) -> Any:

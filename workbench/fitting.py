@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from core.analysis import analyse
 from core.document import Document
 from core.errors import InputError
-from core.model import Model, model_bytes
+from core.model import Model, load_model, model_bytes
 from core.validation import fit as fitting
 from core.validation import identification
 from core.validation.dataset import Row, TrueWords, read_index, true_words
@@ -20,10 +22,27 @@ from workbench.workers import Failure, Task, Workers
 Progress = Callable[[str, int, int], object]
 
 
-def fit(indexes: Sequence[Path], out: Path, reading: Model, progress: Progress) -> None:
+def fit(
+    indexes: Sequence[Path],
+    out: Path,
+    reading: Model,
+    progress: Progress,
+    fonts: Path | None = None,
+) -> None:
+    """With `fonts`, the networks that read pages are trained anew; else they are `reading`'s."""
     rows = [row for index in indexes for row in read_index(index)]
-    with _mapping(reading, progress) as map_:
-        write_file(out, model_bytes(fitting.fit(rows, reading, map_)))
+    with TemporaryDirectory() as folder:
+        if fonts:
+            if not find_spec("torch"):
+                raise InputError('--train needs PyTorch. Install it with: pip install ".[train]"')
+            from core.validation.training.networks import train_reading
+
+            # Workers load a whole model, so the new networks borrow the rest until it is fitted.
+            arrays = reading.arrays("style.", "calibration") | train_reading(rows, fonts, progress)
+            write_file(trained := Path(folder, "reading.npz"), model_bytes(arrays))
+            reading = load_model(trained)
+        with _mapping(reading, progress) as map_:
+            write_file(out, model_bytes(fitting.fit(rows, reading, map_)))
 
 
 def validate_comparisons(index: Path, model: Model, progress: Progress) -> tuple[Pairs, int]:

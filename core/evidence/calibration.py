@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from core.arrays import Floats, Ints
+from core.arrays import Bools, Floats, Ints
 from core.evidence.finding import DistanceTests, ErrorRates
 
 COMPARISONS = ("scan against scan", "scan against pen", "pen against pen")
@@ -16,37 +16,14 @@ LEAST_AMOUNT = 5  # average words: a short line
 BANDS = ("up to two lines", "two to five lines", "more than five lines")
 BAND_EDGES = (14, 35)  # average words, on the side with less writing
 MISS_RATES = (0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.2, 0.5)
+MOST_IF_UNUSUAL = 1.9  # log10 LR, short of "probable"
+MOST_OF_STYLE = 4.0
+MOST_OF_A_TEST = 2.2
 UNITS = ("words", "pieces")
-# One writer's pages usually differ by less than this in slant, and in log breadth.
-USUAL_SLANT_CHANGE, USUAL_BREADTH_CHANGE = 0.13, 0.17
-BROAD_PEN = 0.17  # of the height of the writing; a broader line hides loops and retraces
 
 
 def band_of(amount: Floats) -> Ints:
     return np.searchsorted(BAND_EDGES, amount)
-
-
-def style_terms(
-    score: Floats,
-    amount_a: Floats,
-    amount_b: Floats,
-    slant: Floats,
-    breadth: Floats,
-    pen_width: Floats,
-) -> list[Any]:
-    """What the style LR is a weighted sum of. `slant` and `breadth` are the sides' differences.
-
-    Gross features can only agree or not: a large difference, as in a disguise, costs no more
-    than a moderate one.
-    """
-    thin = np.sqrt(
-        1 / np.clip(amount_a, LEAST_AMOUNT, 120) + 1 / np.clip(amount_b, LEAST_AMOUNT, 120)
-    )
-    agreement = np.exp(
-        -((slant / USUAL_SLANT_CHANGE) ** 2 + (breadth / USUAL_BREADTH_CHANGE) ** 2) / 2
-    )
-    blotted = np.clip(pen_width / BROAD_PEN - 1, 0, 0.6)
-    return [score, score * thin, thin, agreement, blotted, score * blotted, 1]
 
 
 @dataclass(frozen=True)
@@ -64,7 +41,10 @@ class DistanceLine:
     def __call__(self, score: Any, count: Any) -> Any:
         # Between far below within suggests tracing, and is no more a sign of one writer than 0 is.
         plain, scaled = self.terms(self.neutral - np.maximum(score, 0), count)
-        return self.gain * plain + self.gain_with_count * scaled
+        # The statistics of a page move a little with every rescan. Far out, that must not matter.
+        return MOST_OF_A_TEST * np.tanh(
+            (self.gain * plain + self.gain_with_count * scaled) / MOST_OF_A_TEST
+        )
 
 
 @dataclass(frozen=True)
@@ -77,11 +57,20 @@ class Fusion:
 
     def __call__(self, style: Any, ks_signed: Any, divergence: Any, count: Any) -> list[Any]:
         """The fused, KS and KL log10 LRs."""
-        lines = style, self.ks(ks_signed, count), self.kl(kl_score(ks_signed, divergence), count)
+        lines = (
+            tempered(style),
+            self.ks(ks_signed, count),
+            self.kl(kl_score(ks_signed, divergence), count),
+        )
         return [
             sum(share * line for share, line in zip(self.shares, lines, strict=True)),
             *lines[1:],
         ]
+
+
+def tempered(style: Any) -> Any:
+    """Far beyond its bounds the style LR is extrapolation, and must not drown the word tests."""
+    return MOST_OF_STYLE * np.tanh(style / MOST_OF_STYLE)
 
 
 def scores_of(tests: DistanceTests | None) -> tuple[float, float, float, float]:
@@ -94,7 +83,7 @@ def scores_of(tests: DistanceTests | None) -> tuple[float, float, float, float]:
 
 def kl_score(ks_signed: Any, divergence: Any) -> Any:
     """The divergence on the scale of a shift, with the direction that KS found."""
-    return np.sign(ks_signed) * np.sqrt(divergence)
+    return np.tanh(ks_signed / 0.1) * np.sqrt(divergence)
 
 
 @dataclass(frozen=True)
@@ -121,10 +110,11 @@ class Calibration:
 
     comparisons: tuple[Comparison | None, ...]
     scripts: tuple[str, ...]
-    strangest: tuple[float, ...]  # the limit of strangeness, as weights of `strangeness_terms`
+    unusual: float  # strangeness beyond which two hands may look alike for that alone
+    unfamiliar: float  # and beyond which no LR is given
     real_disguise: bool
 
-    def style(self, kind: Ints, terms: Sequence[Any]) -> Floats:
+    def style(self, kind: Ints, terms: Sequence[Any] | Floats) -> Floats:
         """Log10 LRs. Of several stand-ins, the one nearest to no evidence; 0 if they disagree."""
         log10_lr = np.zeros(kind.shape, np.float32)
         for number, comparison in enumerate(self.comparisons):
@@ -149,7 +139,9 @@ class Calibration:
         comparison = self.comparisons[kind]
         return comparison.bands[band] if comparison else None
 
-    def limits(self, kind: Ints, amount: Floats, miss_rate: float) -> tuple[Floats, Floats, Floats]:
+    def limits(
+        self, kind: Ints, amount: Floats, unusual: Bools, miss_rate: float
+    ) -> tuple[Floats, Floats, Floats]:
         """The lower and upper bound, and the threshold; all NaN where nothing was validated."""
         table = np.full((3, len(COMPARISONS), len(BANDS)), np.nan, np.float32)
         for number, size in np.ndindex(table.shape[1:]):
@@ -157,7 +149,7 @@ class Calibration:
                 threshold = np.interp(miss_rate, MISS_RATES, band.thresholds, left=-np.inf)
                 table[:, number, size] = *band.bounds, threshold
         lower, upper, threshold = table[:, kind, band_of(amount)]
-        return lower, upper, threshold
+        return lower, np.where(unusual, np.minimum(upper, MOST_IF_UNUSUAL), upper), threshold
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))
@@ -174,9 +166,3 @@ class Calibration:
             return kinds.get(frozenset(values), dict)(**values)
 
         return json.loads(text, object_hook=build)
-
-
-def strangeness_terms(amount: Floats) -> Floats:
-    """A short text looks strange by chance."""
-    thin = 1 / np.sqrt(np.clip(amount, LEAST_AMOUNT, 200))
-    return np.column_stack([np.ones_like(thin), thin, thin**2])

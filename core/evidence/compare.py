@@ -6,7 +6,7 @@ import numpy as np
 
 from core.document import Document
 from core.evidence.calibration import MISS_RATES, Band, band_of, scores_of
-from core.evidence.copies import copied_share
+from core.evidence.copies import share_writing, without_repeats
 from core.evidence.finding import Finding, Weight
 from core.evidence.limitations import Circumstances, limitations
 from core.evidence.observations import disguise_signs, fluency_signs
@@ -15,15 +15,14 @@ from core.evidence.screening import (
     DEFAULT_MISS_RATE,
     REASONS,
     Reason,
+    both_unusual,
     comparison_of,
     lesser_amount,
     screen,
 )
-from core.evidence.style import profile
+from core.evidence.style import profile_with
 from core.exhibit import Exhibit
 from core.model import Model
-
-MOSTLY = 0.35  # the share of a document's words, found in place in another, that makes it a copy
 
 
 def compare(
@@ -36,29 +35,33 @@ def compare(
     """`exhibits`, questioned first, add observations on pen movement and change no number."""
     # In the order of their contents, so that the order in which they were given changes nothing.
     order = sorted(range(len(references)), key=lambda n: references[n].sha256)
-    counted = _without_copies(order, references)
-    documents = [questioned, *(references[n] for n in counted)]
-    a, b = profile(documents[:1], model), profile(documents[1:], model)
-    screened = screen(a, b, model, copies=any(_overlap(questioned, r) for r in documents[1:]))
+    documents, repeats = without_repeats([questioned])
+    known, known_repeats = without_repeats([references[n] for n in order])
+    documents += known
+    a, b = profile_with(documents[:1], model.weights), profile_with(known, model.weights)
+    screened = screen(a, b, model, copies=share_writing(documents[:1], known))
     reason = Reason(screened.reason.item())
     found = recurrence(documents, model)
     tests = found.tests
 
-    kind = comparison_of(a, b)[0]
-    band = model.calibration.band(kind.item(), band_of(lesser_amount(a, b)).item())
+    kind, amount = comparison_of(a, b)[0], lesser_amount(a, b)[0]
+    band = model.calibration.band(kind.item(), band_of(amount).item())
     fused = ks = kl = style = None
     if not reason:
         style = screened.score.item()
         lines = model.calibration.fused(kind, screened.score[0], np.array([scores_of(tests)]))
         fused, ks, kl = (None if np.isnan(line) else float(line) for line in lines[:, 0])
-    bounds = band.bounds if band else (0.0, 0.0)
+    lower, upper, _ = model.calibration.limits(
+        kind, amount, both_unusual(a, b, model.calibration)[0], miss_rate
+    )
+    bounds = (round(lower.item(), 2), round(upper.item(), 2)) if band else (0.0, 0.0)
 
     def bounded(log10_lr: float | None) -> float | None:
         return None if log10_lr is None else float(np.clip(log10_lr, *bounds))
 
     set_aside_from = np.inf if fused is None or not band else _least_miss_rate(fused, band)
     circumstances = Circumstances(
-        documents, a, b, reason, tests, fused, style, bounds, len(references) - len(counted)
+        documents, a, b, reason, tests, fused, style, bounds, repeats or known_repeats
     )
     return Finding(
         log10_lr=bounded(fused) or 0.0,
@@ -75,24 +78,10 @@ def compare(
         ks=Weight(bounded(ks)),
         kl=Weight(bounded(kl)),
         style=Weight(bounded(style)),
-        matches=tuple(match.renumbered([0, *(n + 1 for n in counted)]) for match in found.matches),
+        matches=tuple(match.renumbered([0, *(n + 1 for n in order)]) for match in found.matches),
         error_rates=band.rates if band else None,
         model_version=model.version,
     )
-
-
-def _overlap(a: Document, b: Document) -> bool:
-    return max(copied_share(a, b), copied_share(b, a)) > MOSTLY
-
-
-def _without_copies(order: Sequence[int], references: Sequence[Document]) -> list[int]:
-    """A reference loaded twice would pass for a writer who never varies."""
-    counted: list[int] = []
-    by_size = sorted(order, key=lambda n: -sum(len(page.words) for page in references[n].pages))
-    for n in by_size:
-        if not any(copied_share(references[n], references[m]) > MOSTLY for m in counted):
-            counted.append(n)
-    return counted
 
 
 def _least_miss_rate(log10_lr: float, band: Band) -> float:

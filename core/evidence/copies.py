@@ -1,5 +1,9 @@
 """Telling one piece of writing loaded twice from two pieces by one writer."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice, product
+
 import cv2
 import numpy as np
 
@@ -10,9 +14,12 @@ FINGERPRINT = 96
 SAME_FINGERPRINT = 0.85  # cosine
 FEWEST_WORDS = 4
 IN_PLACE = 0.12  # heights of the writing; no one writes a text twice so exactly
+MOSTLY = 0.35  # the share of a page's words, found in place on another, that makes it a copy
 _TURNS = np.arange(FINGERPRINT // 2)
 # Oblique waves, to which evenly spaced lines and columns mean nothing.
 _WAVES = (8 + _TURNS / 4) * np.exp(1j * (0.25 + _TURNS * 0.618 % 1 + np.pi / 2 * (_TURNS % 2)))
+
+Landmarks = tuple[Floats, Floats]
 
 
 def fingerprint(page: PageAnalysis) -> Floats:
@@ -23,23 +30,48 @@ def fingerprint(page: PageAnalysis) -> Floats:
     return np.concatenate([np.cos(phases).sum(axis=1), np.sin(phases).sum(axis=1)])
 
 
-def copied_share(a: Document, b: Document) -> float:
-    """The share of `a`'s words that `b` holds too, as a crop, a rescan or a stretched copy might."""
-    if a.sha256 == b.sha256 and _included(a) == _included(b):
-        return 1.0
-    others = [_landmarks(page) for page in b.pages]
-    words = copied = 0
-    for identity, middles in map(_landmarks, a.pages):
-        words += len(identity)
-        copied += max((_in_place(identity, middles, *other) for other in others), default=0)
-    return copied / max(1, words)
+def share_writing(a: Sequence[Document], b: Sequence[Document]) -> bool:
+    """Whether a page of `a` is also in `b`, as a crop, a rescan or a stretched copy might be."""
+    pages = [[_landmarks(page) for d in side for page in d.pages] for side in (a, b)]
+    return any(_is_copy(one, other) for one, other in product(*pages))
 
 
-def _included(document: Document) -> list[tuple[float, ...]]:
-    return [(p.number, *w.box) for p in document.pages for w in p.words if w.excluded is None]
+def without_repeats(documents: Sequence[Document]) -> tuple[list[Document], bool]:
+    """The documents with every further copy of a page emptied, and whether there was any.
+
+    A page that was loaded twice would pass for a writer who never varies.
+    """
+    pages = [page for document in documents for page in document.pages]
+    if len(pages) < 2:
+        return list(documents), False
+    kept: list[Landmarks] = []
+    repeats = set()
+    for number in sorted(range(len(pages)), key=lambda n: -len(pages[n].words)):
+        landmarks = _landmarks(pages[number])
+        if any(_is_copy(landmarks, other) for other in kept):
+            repeats.add(number)
+        else:
+            kept.append(landmarks)
+    remaining = (_emptied(page) if n in repeats else page for n, page in enumerate(pages))
+    return [replace(d, pages=tuple(islice(remaining, len(d.pages)))) for d in documents], bool(
+        repeats
+    )
 
 
-def _landmarks(page: PageAnalysis) -> tuple[Floats, Floats]:
+def _emptied(page: PageAnalysis) -> PageAnalysis:
+    words = tuple(replace(word, excluded="repeated") for word in page.words)
+    description = replace(page.description, texture=0 * page.description.texture)
+    return replace(page, words=words, description=description)
+
+
+def _is_copy(a: Landmarks, b: Landmarks) -> bool:
+    fewer, more = sorted((a, b), key=lambda landmarks: len(landmarks[0]))
+    if not len(fewer[0]):
+        return False
+    return np.array_equal(a[0], b[0]) or _in_place(*fewer, *more) > MOSTLY * len(fewer[0])
+
+
+def _landmarks(page: PageAnalysis) -> Landmarks:
     """Each word's identity, and the middle of its ink in heights of the writing."""
     rows = [row for row, word in enumerate(page.words) if word.excluded is None]
     xy = page.ink.level / page.description.size

@@ -69,7 +69,7 @@ def pen_fluency(exhibits: Sequence[Exhibit]) -> dict[Sign, list[float]]:
         if not isinstance(page, PenPage):
             continue
         strokes = [s for s in page.strokes if s.t is not None and len(s.xy) > 8]
-        height = np.median([np.ptp(stroke.xy[:, 1]) for stroke in strokes] or [0])
+        height = np.median([np.ptp(stroke.xy[:, 1]) for stroke in strokes] or np.zeros(1))
         for stroke in strokes:
             length = np.hypot(*np.diff(stroke.xy, axis=0).T).sum()
             if 0 < height < length:

@@ -9,7 +9,7 @@ from core.document import Document, PageAnalysis
 from core.evidence.calibration import BAND_EDGES, Calibration
 from core.evidence.distance_tests import FEWEST_DISTANCES
 from core.evidence.finding import DistanceTests
-from core.evidence.screening import REASONS, Reason, comparison_of, unsuitable
+from core.evidence.screening import REASONS, Reason, both_unusual, comparison_of, unsuitable
 from core.evidence.style import Profiles
 
 SIDES = "questioned", "reference"
@@ -25,7 +25,7 @@ class Circumstances:
     fused: float | None  # log10 LRs, before bounding
     style: float | None
     bounds: tuple[float, float]
-    repeated_references: int
+    repeats: bool
 
 
 def limitations(case: Circumstances, calibration: Calibration) -> tuple[str, ...]:
@@ -55,8 +55,8 @@ def _of_exhibits(case: Circumstances, calibration: Calibration) -> Iterator[str]
             yield f"In the {name} writing, {words} taken for machine print and left out."
         if any(map(_was_turned, pages)):
             yield f"The {name} writing was turned or flipped to set it upright."
-    if case.repeated_references:
-        yield "Reference writing that was loaded more than once was counted once."
+    if case.repeats:
+        yield "A page that was loaded more than once was counted once."
 
 
 def _was_turned(page: PageAnalysis) -> bool:
@@ -88,6 +88,11 @@ def _of_model(case: Circumstances, calibration: Calibration) -> Iterator[str]:
         return
     if not case.bounds[0] < case.fused < case.bounds[1]:
         yield "The likelihood ratio is held at the limit that the validation data can support."
+    if case.fused > 1 and both_unusual(case.questioned, case.reference, calibration).item():
+        yield (
+            "Both sides differ from most of the writing that the model was validated on, and may "
+            "look alike for that reason alone. Support is therefore limited to indications."
+        )
     if comparison.caveat:
         yield comparison.caveat
     if case.fused < 0 and not calibration.real_disguise:
@@ -96,4 +101,4 @@ def _of_model(case: Circumstances, calibration: Calibration) -> Iterator[str]:
             "A writer who changed their letter forms could give this result."
         )
     if case.fused > 0:
-        yield "The likelihood ratio does not allow for deliberate imitation of the reference writer."
+        yield "The likelihood ratio does not allow for imitation of the reference writer."

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from core.document import Document
-from core.evidence.calibration import USUAL_BREADTH_CHANGE, USUAL_SLANT_CHANGE
 from core.evidence.fluency import ink_fluency, pen_fluency
 from core.evidence.limitations import Circumstances
+from core.evidence.style_terms import USUAL_BREADTH_CHANGE, USUAL_SLANT_CHANGE
 from core.exhibit import Exhibit
 from core.ink.measure import measure
 

@@ -13,8 +13,8 @@ from core.evidence.word_distance import Stretch, curves_of, distances
 from core.model import Model
 from core.words.clusters import cluster, cluster_documents
 
-ENOUGH_WORD_DISTANCES = 40  # of each kind; with fewer, pieces give the steadier test
-SAME_PIECE = 0.5  # mean cosine between two clusters' pieces
+ENOUGH_DISTANCES = 40  # of each kind; with fewer, pieces give the steadier test
+SAME_PIECE = (0.5, 0.35, 0.2)  # mean cosine between two clusters' pieces, eased for short texts
 MOST_OF_A_SIDE = 8  # occurrences in one cluster, so that "the" does not drown the rest
 MOST_OCCURRENCES = 1500
 MOST_PIECES_OF_A_SIDE = 1500
@@ -45,7 +45,7 @@ def recurrence(
         testable, kept = found.testable()
         if testable.fewest >= FEWEST_DISTANCES:
             word_tests = distance_tests(testable, apart[kept], "words", permutations)
-        if testable.fewest >= ENOUGH_WORD_DISTANCES:
+        if testable.fewest >= ENOUGH_DISTANCES:
             return Recurrence(word_tests, matches)
     return Recurrence(_piece_tests(documents, permutations) or word_tests, matches)
 
@@ -96,9 +96,12 @@ def _piece_tests(documents: Sequence[Document], permutations: int) -> DistanceTe
     if not questioned or not reference:
         return None
     stretches, texts = zip(*questioned, *reference, strict=True)
-    clusters = cluster(np.array(texts), SAME_PIECE)
-    rows, found = _on_both_sides(clusters, np.arange(len(texts)) < len(questioned))
-    found, _ = found.testable()
+    for least in SAME_PIECE:
+        clusters = cluster(np.array(texts), least)
+        rows, found = _on_both_sides(clusters, np.arange(len(texts)) < len(questioned))
+        found, _ = found.testable()
+        if found.fewest >= ENOUGH_DISTANCES:
+            break
     if found.fewest < FEWEST_DISTANCES:
         return None
     apart = distances([stretches[row] for row in rows], found.pairs)

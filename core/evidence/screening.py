@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any
 
 import numpy as np
 
@@ -15,15 +14,15 @@ from core.evidence.calibration import (
     PENS,
     SCANS,
     Calibration,
-    strangeness_terms,
-    style_terms,
 )
 from core.evidence.copies import SAME_FINGERPRINT
-from core.evidence.style import PEN, SCAN, Profiles, style_scores
+from core.evidence.style import PEN, SCAN, Profiles
+from core.evidence.style_terms import style_terms
 from core.model import Model
 
 DEFAULT_MISS_RATE = 0.01
-UNLIKE_SHARES = 0.55  # of capitals, or of Arabic script, between the two sides
+PLAINLY_ALIKE = 3.5  # a style score that no page reaches against one that lies another way
+UNLIKE_SHARES = 0.45  # of capitals, or of Arabic script, between the two sides
 
 
 class Reason(IntEnum):
@@ -74,13 +73,12 @@ def screen(
 ) -> Screened:
     """`copies` is the verdict of a closer look, in place of the fingerprints'."""
     calibration = model.calibration
-    kind = comparison_of(a, b)
-    score = calibration.style(kind, pair_terms(a, b))
-    return decide(
-        score,
-        reasons(a, b, calibration, copies),
-        calibration.limits(kind, lesser_amount(a, b), miss_rate),
+    kind, terms = comparison_of(a, b), style_terms(a, b)
+    score = calibration.style(kind, terms)
+    limits = calibration.limits(
+        kind, lesser_amount(a, b), both_unusual(a, b, calibration), miss_rate
     )
+    return decide(score, reasons(a, b, terms[0], calibration, copies), limits)
 
 
 def decide(score: Floats, reason: Ints, limits: tuple[Floats, Floats, Floats]) -> Screened:
@@ -106,17 +104,19 @@ def lesser_amount(a: Profiles, b: Profiles) -> Floats:
     return np.minimum(a.amount[:, None], b.amount)
 
 
-def pair_terms(a: Profiles, b: Profiles) -> list[Any]:
-    slant, breadth = a.slant[:, None] - b.slant, a.breadth[:, None] - b.breadth
-    pen_width = np.maximum(a.pen_width[:, None], b.pen_width)
-    return style_terms(style_scores(a, b), a.amount[:, None], b.amount, slant, breadth, pen_width)
+def both_unusual(a: Profiles, b: Profiles, calibration: Calibration) -> Bools:
+    """To a model, writing of a kind that it has hardly seen all looks alike."""
+    return np.minimum(a.strangeness[:, None], b.strangeness) > calibration.unusual
 
 
-def reasons(a: Profiles, b: Profiles, calibration: Calibration, copies: bool | None = None) -> Ints:
+def reasons(
+    a: Profiles, b: Profiles, likeness: Floats, calibration: Calibration, copies: bool | None = None
+) -> Ints:
     of_a, of_b = unsuitable(a, calibration), unsuitable(b, calibration)
     holds = {reason: of_a[reason][:, None] | of_b[reason] for reason in of_a}
     alike = a.fingerprint @ b.fingerprint.T > SAME_FINGERPRINT
     holds[Reason.COPY] = alike if copies is None else np.full_like(alike, copies)
+    holds[Reason.NOT_UPRIGHT] &= likeness < PLAINLY_ALIKE
     holds[Reason.SCRIPTS] = np.abs(a.arabic[:, None] - b.arabic) > UNLIKE_SHARES
     holds[Reason.CAPITALS] = np.abs(a.capitals[:, None] - b.capitals) > UNLIKE_SHARES
     order = sorted(holds)
@@ -126,7 +126,7 @@ def reasons(a: Profiles, b: Profiles, calibration: Calibration, copies: bool | N
 def unsuitable(side: Profiles, calibration: Calibration) -> dict[Reason, Bools]:
     """The reasons that one side gives on its own."""
     script = np.where(side.arabic > 0.5, "arabic", "latin")
-    strange = side.strangeness > strangeness_terms(side.amount) @ calibration.strangest
+    strange = side.strangeness > calibration.unfamiliar
     return {
         Reason.PRINT: (side.printed > side.amount)
         & (side.amount < np.maximum(LEAST_AMOUNT, side.printed / 8)),

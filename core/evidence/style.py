@@ -8,12 +8,14 @@ import numpy as np
 
 from core.arrays import Bools, Floats, Ints, unit_rows
 from core.document import Document, PageAnalysis
-from core.evidence.copies import FINGERPRINT, fingerprint
+from core.evidence.copies import FINGERPRINT, fingerprint, without_repeats
 from core.evidence.texture import flattened
+from core.ink.surroundings import FEATURES
 from core.model import Model
 from core.network import TRAITS, Weights
 
 COHORT = 60  # the most similar background pages, against which a score is measured
+LEAST_SPREAD = 0.04  # a cohort of distant strangers agrees closely, and would inflate every score
 SCAN, PEN = 1, 2
 
 
@@ -24,6 +26,8 @@ class Profiles:
     vector: Floats
     centre: Floats  # mean and spread of its scores against the cohort
     spread: Floats
+    content: Floats  # what the words are, whoever wrote them
+    content_centre: Floats  # its mean likeness to the cohort's
     strangeness: Floats  # how far it lies from all the writing that the model was fitted on
     kinds: Ints  # SCAN, PEN or their sum
     amount: Floats  # of handwriting, in average words
@@ -53,35 +57,53 @@ def pooled_texture(documents: Sequence[Document], weights: Weights) -> Floats:
     return flattened(sum(textures, np.zeros_like(weights["codebook.centres"])))
 
 
+def pooled_content(documents: Sequence[Document], weights: Weights) -> Floats:
+    pages = (page for document in documents for page in document.pages)
+    sums = (_written(page) @ page.description.identity for page in pages)
+    return unit_rows(sum(sums, np.zeros_like(weights["text.identity.bias"])))
+
+
+def _written(page: PageAnalysis) -> Floats:
+    return page.description.amount * [word.excluded is None for word in page.words]
+
+
 def project(textures: Floats, weights: Weights) -> Floats:
     """Unit vectors in a space where one writer's pages vary little."""
     reduced = (textures - weights["style.mean"]) @ weights["style.axes"]
     return unit_rows(reduced @ weights["style.whitening"])
 
 
-def strangeness(texture: Floats, weights: Weights) -> float:
-    """The share of a texture that the fitted writing's main variations leave unexplained."""
-    centred = texture - weights["style.mean"]
-    explained = np.sum((centred @ weights["style.axes"]) ** 2)
-    return float(np.sum(centred**2) - explained)
+def strangeness(surroundings: Floats, amount: float, weights: Weights) -> float:
+    """A Mahalanobis distance from the fitted writing, which allows a short text more play.
+
+    Past 30 words the play shrinks no further, since a dictated text repeats itself.
+    """
+    offsets = (surroundings - weights["style.usual"]) @ weights["style.usual_axes"]
+    play = 1 + weights["style.usual_noise"] / np.clip(amount, 1, 30)
+    return float(np.sqrt(np.mean(offsets**2 / play)))
 
 
 def profile(documents: Sequence[Document], model: Model) -> Profiles:
-    return profile_with(documents, model.weights)
+    return profile_with(without_repeats(documents)[0], model.weights)
 
 
 def profile_with(documents: Sequence[Document], weights: Weights) -> Profiles:
     pages = [page for document in documents for page in document.pages if page.words]
     texture = pooled_texture(documents, weights)
     vector = project(texture, weights)
-    cohort = np.sort(weights["style.background"] @ vector)[-COHORT:]
-    tallies = np.array([_tally(page) for page in pages]).reshape(-1, 7).sum(axis=0)
-    amount, printed, *measures = tallies
+    background, content = weights["style.background"] @ vector, pooled_content(documents, weights)
+    cohort = np.argsort(background, kind="stable")[-COHORT:]
+    tallies = np.array([_tally(page) for page in pages]).reshape(-1, 7)
+    amount, printed, *measures = tallies.sum(axis=0)
+    surroundings = np.reshape([page.description.surroundings for page in pages], (-1, FEATURES))
+    surroundings = tallies[:, 0] @ surroundings / max(amount, 1e-6)
     row = (
         vector,
-        cohort.mean(),
-        cohort.std() + 1e-3,
-        strangeness(texture, weights),
+        background[cohort].mean(),
+        np.hypot(background[cohort].std(), LEAST_SPREAD),
+        content,
+        np.mean(weights["style.contents"][cohort] @ content),
+        strangeness(surroundings, amount, weights),
         np.int8(sum({SCAN if document.kind == "scan" else PEN for document in documents})),
         amount,
         printed,
@@ -89,14 +111,14 @@ def profile_with(documents: Sequence[Document], weights: Weights) -> Profiles:
         np.bool_(all(page.looks_upright for page in pages)),
         unit_rows(sum((fingerprint(page) for page in pages), np.zeros(FINGERPRINT))),
     )
-    arrays = (np.asarray(value)[None] for value in row)
+    arrays: list[Any] = [np.asarray(value)[None] for value in row]
     return Profiles(*(a.astype(np.float32) if a.dtype.kind == "f" else a for a in arrays))
 
 
-def _tally(page: PageAnalysis) -> list[float]:
+def _tally(page: PageAnalysis) -> list[Any]:
     """Amounts of handwriting and print; then the measures from slant on, times amount."""
     described = page.description
-    written = described.amount * [word.excluded is None for word in page.words]
+    written = _written(page)
     printed = described.amount @ [word.excluded == "print" for word in page.words]
     capitals, arabic = (described.traits[:, TRAITS.index(t)] > 0 for t in ("capitals", "arabic"))
     total = written.sum()
@@ -112,3 +134,11 @@ def style_scores(a: Profiles, b: Profiles) -> Floats:
     """(len(a), len(b)): similarity, in spreads above each side's cohort (adaptive S-norm)."""
     cosines = a.vector @ b.vector.T
     return ((cosines - a.centre[:, None]) / a.spread[:, None] + (cosines - b.centre) / b.spread) / 2
+
+
+def shared_content(a: Profiles, b: Profiles) -> Floats:
+    """How much more the two sides' words are alike than each side's are like its cohort's.
+
+    Two people who copy one text look alike for that reason, and the score must allow for it.
+    """
+    return a.content @ b.content.T - (a.content_centre[:, None] + b.content_centre) / 2

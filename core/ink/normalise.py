@@ -5,7 +5,7 @@ and the fine detail is compared without them.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -84,3 +84,13 @@ def normalised_words(
     xy = ink.level
     weights = np.ones(len(words)) if counted is None else counted.astype(float)
     return normalise(xy[rows], tangents(xy, ink.path)[rows], word, weights), rows, word
+
+
+def jittered(words: Normalised, rng: np.random.Generator) -> Normalised:
+    """For fitting: a few words give only a rough measure of size, width and slant."""
+    size, width, shear, tilt = rng.normal(0, [0.09, 0.07, 0.07, 0.015])
+    matrix = (np.exp(size) * np.array([[np.exp(width), shear], [tilt, 1]])).astype(np.float32)
+    xy = words.xy @ matrix.T
+    xy[:, 0] = np.maximum(xy[:, 0] + 2, 0)
+    widths = words.widths * matrix[0, 0] + 4
+    return replace(words, xy=xy, tangent=words.tangent @ matrix.T, widths=widths)

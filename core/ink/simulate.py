@@ -88,7 +88,7 @@ def disguise(page: AnyPage, how: Disguise | np.random.Generator) -> AnyPage:
             line[:, 0] += how.ripple(line[:, 0], line[:, 1], span)
             line[:, 1] += how.wander(line[:, 0], span)
         moved = (replace(stroke, xy=xy) for stroke, xy in zip(page.strokes, lines, strict=True))
-        return replace(page, strokes=tuple(moved))
+        return PenPage(tuple(moved), page.units_per_mm)
     rows, columns = page.grey.shape
     corners = transform(how.matrix, np.array([[0, 0], [columns, 0], [0, rows], [columns, rows]]))
     (left, _), (right, bottom) = corners.min(axis=0), corners.max(axis=0)
@@ -96,7 +96,7 @@ def disguise(page: AnyPage, how: Disguise | np.random.Generator) -> AnyPage:
     x = np.arange(left, right, dtype=np.float32)[None, :]
     y = np.arange(-margin, bottom + margin, dtype=np.float32)[:, None]
     y = (y - how.wander(x, right - left)).astype(np.float32)
-    x = x - how.ripple(x, y, np.float32(right - left))
+    x = x - how.ripple(x, y, float(right - left))
     source = ((x + how.shear * y) / how.width).astype(np.float32), y / np.float32(how.height)
     paper = float(np.median(page.grey))
     return replace(page, grey=cv2.remap(page.grey, *source, cv2.INTER_LINEAR, borderValue=paper))

@@ -6,7 +6,7 @@ Rings of samples from ever more blurred maps of stroke direction, after DAISY (T
 import cv2
 import numpy as np
 
-from core.arrays import Floats, Ints
+from core.arrays import Floats, Image, Ints
 from core.ink.normalise import Normalised
 from core.ink.paths import ink_lengths
 
@@ -26,7 +26,7 @@ def spots(lengths: Floats, phase: float = 0.5) -> Ints:
 
 def surroundings(words: Normalised, word: Ints, rows: Ints) -> Floats:
     """(len(rows), FEATURES), from 0 to about 1. `word` is ascending, and so is `rows`."""
-    # Words lie side by side, each on a whole cell of the coarsest map, so that none feels its place.
+    # Each word starts on a whole cell of the coarsest map, so its place in the strip has no effect.
     slots = (np.minimum(words.widths, 4 * WIDEST_STRIP) + WORD_GAP) // 8 * 8 + 8
     starts = np.cumsum(slots) - slots
     xy = words.xy + np.array([WORD_GAP / 2, STRIP_HEIGHT / 2], np.float32)
@@ -61,7 +61,7 @@ def _direction_maps(xy: Floats, tangent: Floats, width: int) -> Floats:
     return maps.reshape(STRIP_HEIGHT, width, DIRECTIONS)
 
 
-def _sampled(maps: Floats, xy: Floats) -> Floats:
+def _sampled(maps: Image, xy: Floats) -> Floats:
     spokes = np.exp(2j * np.pi * np.arange(SPOKES) / SPOKES)
     samples = []
     for level, radius in enumerate(RINGS):

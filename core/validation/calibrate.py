@@ -21,10 +21,12 @@ from core.evidence.calibration import (
     Fusion,
     band_of,
     kl_score,
+    tempered,
 )
 from core.evidence.finding import ErrorRates
 from core.validation import metrics
 from core.validation.samples import (
+    BOTH_SHORT,
     DISGUISED,
     NATURAL,
     POOLED,
@@ -35,12 +37,21 @@ from core.validation.samples import (
 )
 from core.validation.trials import Trials
 
-FORM_SHARES = {NATURAL: 3, SHORT: 2, POOLED: 1, TRACED: 2, DISGUISED: 2, REAL_DISGUISE: 3}
+FORM_SHARES = {
+    NATURAL: 3,
+    SHORT: 2,
+    BOTH_SHORT: 2,
+    POOLED: 1,
+    TRACED: 2,
+    DISGUISED: 2,
+    REAL_DISGUISE: 3,
+}
+NOVEL_SHARE = 0.5
 FEWEST_PAIRS = 10  # of each kind, same-writer and different-writer
 ENOUGH_WRITERS = 20  # with real disguise, or with real paper against a real pen, to lift a bound
 UNPROVEN = 2.0  # the most log10 LR for what has been validated only on stand-ins
 # A threshold is set at this share of the tolerated misses, so that it holds on new writers too.
-CAUTION = 0.6
+CAUTION = 0.85
 
 
 def calibrate(trials: Trials, suitability: Calibration) -> Calibration:
@@ -82,17 +93,20 @@ def _completed(
     fused = alone.fused(trials.kind, style, trials.tests)[0]
     lowest = -UNPROVEN if unproven or not calibration.real_disguise else -np.inf
     limits = lowest, UNPROVEN if unproven else np.inf
+    thresholds = _thresholds(trials, style, fused)
     in_band = [band_of(trials.amount) == size for size in range(len(BANDS))]
     bands = [
-        _band(trials[rows], style[rows], fused[rows], limits) if _enough(trials[rows]) else None
+        _band(trials[rows], style[rows], fused[rows], limits, thresholds)
+        if _enough(trials[rows])
+        else None
         for rows in in_band
     ]
     for size in range(1, len(bands)):  # what holds for less writing is safe for more
         bands[size] = bands[size] or bands[size - 1]
     caveat = (
         "Scan against pen was calibrated on stand-ins: pen data rendered as scans, and real scans "
-        "against the centre lines of other scans. Too few writers have been seen on both real paper "
-        "and a real tablet, so the likelihood ratio is kept between 1/100 and 100."
+        "against the centre lines of other scans. Too few writers have been seen on both real "
+        "paper and a real tablet, so the likelihood ratio is kept between 1/100 and 100."
     )
     return replace(comparison, bands=tuple(bands), caveat=caveat if unproven else None)
 
@@ -106,11 +120,13 @@ def _enough(trials: Trials) -> bool:
 
 
 def balanced(trials: Trials) -> Floats:
-    """Weights under which neither the collection nor the form tells whether a pair is one writer's."""
+    """Weights under which a pair's collection and form tell nothing of who wrote it."""
     weights = np.zeros(len(trials.weight))
-    for collection, form in set(zip(trials.collection, trials.form, strict=True)):
-        group = (trials.collection == collection) & (trials.form == form)
-        share = FORM_SHARES[form] * np.sqrt(_writers(trials[group]))
+    for collection, form, novel in set(
+        zip(trials.collection, trials.form, trials.novel, strict=True)
+    ):
+        group = (trials.collection == collection) & (trials.form == form) & (trials.novel == novel)
+        share = FORM_SHARES[form] * (NOVEL_SHARE if novel else 1) * np.sqrt(_writers(trials[group]))
         sides = group & trials.same, group & ~trials.same
         for rows in sides if all(map(np.any, sides)) else ():
             weights[rows] = share * trials.weight[rows] / trials.weight[rows].sum()
@@ -149,7 +165,7 @@ def _fusion(trials: Trials, style: Floats) -> Fusion:
     same, weights, scores = trials.same, balanced(trials), (ks, kl_score(ks, divergence))
     lines = [_line(score, count, same, weights) for score in scores]
     evidence = np.column_stack(
-        [style, *(line(s, count) for line, s in zip(lines, scores, strict=True))]
+        [tempered(style), *(line(s, count) for line, s in zip(lines, scores, strict=True))]
     )
     return Fusion(lines[0], lines[1], logistic(evidence, same, weights, (1, 0, 0), positive=True))
 
@@ -165,13 +181,13 @@ def _line(score: Floats, count: Floats, same: Bools, weights: Floats) -> Distanc
     return DistanceLine(round(neutral, 4), 10 * gain, 10 * gain_with_count)
 
 
-def _band(trials: Trials, style: Floats, fused: Floats, limits: tuple[float, float]) -> Band:
+def _thresholds(trials: Trials, style: Floats, fused: Floats) -> Floats:
+    """One for each of MISS_RATES. The LR allows for the amount of writing, so they need not."""
     same = trials.same
-    lower, upper = np.clip(metrics.elub(fused, same, trials.weight), *limits).tolist()
     disguised = np.isin(trials.form, [DISGUISED, REAL_DISGUISE])
     # Style may set a pair aside, and so may the word tests after it, with or without disguise.
     lowest = np.minimum(style, fused)
-    thresholds = np.min(
+    return np.min(
         [
             np.quantile(lowest[rows], CAUTION * np.array(MISS_RATES), method="weibull")
             for rows in (same & disguised, same & ~disguised)
@@ -179,6 +195,13 @@ def _band(trials: Trials, style: Floats, fused: Floats, limits: tuple[float, flo
         ],
         axis=0,
     ).clip(max=0)
+
+
+def _band(
+    trials: Trials, style: Floats, fused: Floats, limits: tuple[float, float], thresholds: Floats
+) -> Band:
+    same = trials.same
+    lower, upper = np.clip(metrics.elub(fused, same, trials.weight), *limits).tolist()
     set_aside = [np.average(style[~same] < t, weights=trials.weight[~same]) for t in thresholds]
     rates = error_rates(trials, np.clip(fused, lower, upper))
     return Band((lower, upper), tuple(thresholds.tolist()), tuple(map(float, set_aside)), rates)
@@ -199,7 +222,7 @@ def error_rates(trials: Trials, log10_lr: Floats) -> ErrorRates:
     simulated = "; with simulated disguise" if DISGUISED in trials.form else ""
     return ErrorRates(
         f"{COMPARISONS[trials.kind[0]]}, {BANDS[band_of(trials.amount[0])]}",
-        ", ".join(sorted(names)) + simulated,
+        f"the collections {', '.join(sorted(names))}{simulated}",
         len(np.union1d(trials.writer_a, trials.writer_b)),
         int(trials.same.sum()),
         int((~trials.same).sum()),

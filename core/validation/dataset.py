@@ -15,6 +15,7 @@ from core.read import read_exhibit, read_file
 from core.read.table import read_table
 
 FOLDS = 3
+UNSEEN_FOLD = 0  # the networks leave it out, so that words and clusters can be scored on it
 FEWEST_WRITERS_TO_SPLIT = 12  # a smaller collection stays in one fold, or no pairs would be left
 
 
@@ -75,7 +76,7 @@ def true_words(row: Row) -> TrueWords | None:
     if row.path.name.endswith((".csv", ".csv.gz")):
         return _true_pen_words(row.path)
     listed = _listed_words(row.path.with_name("words.csv")).get(row.path.name)
-    return listed and TrueWords([box for box, _ in listed], [text for _, text in listed]) or None
+    return (listed and TrueWords([box for box, _ in listed], [text for _, text in listed])) or None
 
 
 def _true_pen_words(path: Path) -> TrueWords | None:

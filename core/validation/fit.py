@@ -1,5 +1,6 @@
 """Fitting a model to labelled writing, and measuring a model on it."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -10,30 +11,46 @@ import numpy as np
 
 from core.arrays import Floats, Image
 from core.errors import InputError
-from core.evidence.calibration import Calibration, strangeness_terms
-from core.evidence.style import profile_with
+from core.evidence.calibration import Calibration
+from core.evidence.style import Profiles, pooled_content, profile_with
 from core.model import READING, Model
 from core.validation.calibrate import calibrate
 from core.validation.dataset import FOLDS, Row
 from core.validation.pairs import Pairs, weigh
-from core.validation.projection import fit_style
-from core.validation.samples import NATURAL, SHORT, Sample, Studied, study
+from core.validation.projection import fit_style, fit_usual
+from core.validation.samples import NATURAL, Sample, Studied, study
 from core.validation.trials import Trials, forms_wanted, trials_of
 
 # Given the name of the work, a task and jobs, it returns each task(model, *job) in order.
 Map = Callable[[str, Callable[..., Any], Iterable[tuple[Any, ...]]], list[Any]]
 FEWEST_WRITERS = 12  # with two pieces of writing or more
-FAMILIAR_SHARE, STRANGENESS_MARGIN = 0.99, 1.05
+FEWEST_OTHERS = 100  # writers in other collections, to fit without one of them
+MOST_FILES, MOST_REPEATS = 4, 12  # of one writer
+UNUSUAL_SHARE, RARE_SHARE, BEYOND_RARE = 0.04, 0.003, 1.1
 
 
 def fit(rows: Sequence[Row], reading: Model, map_: Map) -> dict[str, Image]:
-    """The arrays of a new model that reads pages as `reading` does, and weighs them as `rows` teach."""
-    rows = _with_writers(rows, FEWEST_WRITERS)
+    """A new model, which reads pages as `reading` does and weighs them as `rows` teach."""
+    rows = fitting_rows(rows)
     studied = map_(
         "Analysing", partial(study, for_fitting=True), zip(rows, forms_wanted(rows), strict=True)
     )
     trials, suitability = held_out_trials(rows, studied, reading, map_)
-    return fitted_arrays(trials, suitability, style_of(rows, studied), reading)
+    return fitted_arrays(trials, suitability, style_of(rows, studied, reading), reading)
+
+
+def fitting_rows(rows: Sequence[Row]) -> list[Row]:
+    """More files of one writer cost time and teach little, unless they repeat a text."""
+    rows = _with_writers(rows, FEWEST_WRITERS)
+    repeats = Counter((row.writer, row.text) for row in rows if row.text)
+    taken: Counter[tuple[str, bool, str]] = Counter()
+    kept = []
+    for row in rows:
+        kind = row.writer, row.rendered, row.label
+        taken[kind] += 1
+        if taken[kind] <= (MOST_REPEATS if repeats[row.writer, row.text] > 1 else MOST_FILES):
+            kept.append(row)
+    return kept
 
 
 def held_out_trials(
@@ -45,13 +62,28 @@ def held_out_trials(
         raise InputError(
             f"fitting needs one index with at least {FEWEST_WRITERS} writers. Add writers to it."
         )
-    centres = {"codebook.centres": reading.weights["codebook.centres"]}
-    spaces = {fold: centres | _widened(style_of(rows, studied, without=fold)) for fold in folds}
+    fixed = {name: reading.weights[name] for name in ("codebook.centres", "text.identity.bias")}
+
+    def space(without: int | str) -> dict[str, Floats]:
+        return fixed | _widened(style_of(rows, studied, reading, without))
+
+    spaces = {fold: space(fold) for fold in folds}
+    # Writers of one collection share a language, a text and a scanner with the fitted ones, and
+    # casework will not. So each collection is scored again with the whole of it left out.
+    collections = {row.collection for row in rows}
+    others = {c: {row.writer for row in rows if row.collection != c} for c in collections}
+    novel = {c: [space(c)] if len(others[c]) >= FEWEST_OTHERS else [] for c in collections}
     samples = [sample for one in studied for sample in one.samples]
     scripts = tuple(sorted({row.script for row in rows}))
-    suitability = Calibration((), scripts, _strangest(samples, spaces), real_disguise=False)
+    suitability = Calibration(
+        (), scripts, *_limits_of_strangeness(samples, spaces), real_disguise=False
+    )
     groups = _grouped(samples, lambda row: (row.collection, row.fold))
-    parts = map_("Comparing", trials_of, [(g, spaces[g[0].row.fold], suitability) for g in groups])
+    parts = map_(
+        "Comparing",
+        trials_of,
+        [(g, [spaces[g[0].row.fold], *novel[g[0].row.collection]], suitability) for g in groups],
+    )
     return Trials.stack([trials for part in parts for trials in part]), suitability
 
 
@@ -82,10 +114,18 @@ def fitted_arrays(
 
 
 def style_of(
-    rows: Sequence[Row], studied: Sequence[Studied], without: int | None = None
+    rows: Sequence[Row],
+    studied: Sequence[Studied],
+    reading: Model,
+    without: int | str | None = None,
 ) -> dict[str, Floats]:
-    used = [n for n, row in enumerate(rows) if row.fold != without]
-    fitted = fit_style([studied[n].textures for n in used], [rows[n].writer for n in used])
+    """`without` is a fold or a collection."""
+    used = [n for n, row in enumerate(rows) if without not in (row.fold, row.collection)]
+    contents = [pooled_content([studied[n].samples[0].document], reading.weights) for n in used]
+    fitted = fit_style(
+        [studied[n].textures for n in used], np.array(contents), [rows[n].writer for n in used]
+    )
+    fitted |= fit_usual([studied[n].samples for n in used])
     return fitted | {"files": np.array(sorted({file_mark(studied[n].samples[0]) for n in used}))}
 
 
@@ -102,7 +142,7 @@ def validate(rows: Sequence[Row], model: Model, map_: Map) -> tuple[Pairs, int]:
     )
     samples = [sample for one in studied for sample in one.samples]
     groups = _grouped(samples, lambda row: (row.collection, row.fold if len(rows) > 200 else 0))
-    parts = map_("Comparing", trials_of, [(g, model.weights, model.calibration) for g in groups])
+    parts = map_("Comparing", trials_of, [(g, [model.weights], model.calibration) for g in groups])
     trials = Trials.stack([trials for part in parts for trials in part])
     marks = [file_mark(sample) for sample in samples if sample.form == NATURAL]
     return weigh(trials, model.calibration), int(
@@ -134,17 +174,11 @@ def _widened(arrays: dict[str, Floats]) -> dict[str, Floats]:
     return {name: array.astype(np.float32) for name, array in arrays.items()}
 
 
-def _strangest(
+def _limits_of_strangeness(
     samples: Sequence[Sample], spaces: dict[int, dict[str, Floats]]
-) -> tuple[float, ...]:
-    """A limit just above the strangeness of nearly all unseen writers, for each amount of writing."""
-    sides = [
-        profile_with([s.document], spaces[s.row.fold])
-        for s in samples
-        if s.form in (NATURAL, SHORT)
-    ]
-    terms = strangeness_terms(np.concatenate([side.amount for side in sides]))
-    strangeness = np.concatenate([side.strangeness for side in sides])
-    usual = np.linalg.lstsq(terms, strangeness)[0]
-    limit = np.quantile(strangeness / (terms @ usual), FAMILIAR_SHARE) * STRANGENESS_MARGIN
-    return tuple((limit * usual).round(4).tolist())
+) -> tuple[float, float]:
+    sides = Profiles.stack(
+        [profile_with([s.document], spaces[s.row.fold]) for s in samples if s.form == NATURAL]
+    )
+    unusual, rare = np.quantile(sides.strangeness, [1 - UNUSUAL_SHARE, 1 - RARE_SHARE])
+    return round(float(unusual), 3), round(float(rare) * BEYOND_RARE, 3)

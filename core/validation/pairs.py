@@ -15,6 +15,7 @@ from core.model import Model
 from core.validation.trials import Trials
 
 Texts = NDArray[np.str_]
+NOVEL = " (collection left out)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,13 +78,13 @@ class Pairs:
 
 def weigh(trials: Trials, calibration: Calibration) -> Pairs:
     style = calibration.style(trials.kind, trials.terms.T)
-    limits = calibration.limits(trials.kind, trials.amount, DEFAULT_MISS_RATE)
+    limits = calibration.limits(trials.kind, trials.amount, trials.unusual, DEFAULT_MISS_RATE)
     fused, ks, kl = np.nan_to_num(calibration.fused(trials.kind, style, trials.tests))
     full, ks_only, kl_only, screened = (
         decide(s, trials.reason, limits) for s in (fused, ks, kl, style)
     )
     return Pairs(
-        trials.collection,
+        np.char.add(trials.collection, np.where(trials.novel, NOVEL, "")),
         trials.form,
         np.array(COMPARISONS)[trials.kind],
         np.array([*UNITS, ""])[trials.tests[:, 0].astype(int)],

@@ -3,16 +3,20 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.linalg import eigh
 
 from core.arrays import Floats, group_sums
 from core.evidence.style import project
+from core.validation.samples import NATURAL, SHORT, Sample
 
 AXES = 400
 FLOOR = 0.3  # of the mean within-writer variance, so that no direction is trusted without limit
 BACKGROUND_PAGES = 2  # of each writer
 
 
-def fit_style(textures: Sequence[Floats], writers: Sequence[str]) -> dict[str, Floats]:
+def fit_style(
+    textures: Sequence[Floats], contents: Floats, writers: Sequence[str]
+) -> dict[str, Floats]:
     """Principal axes, then within-class covariance normalisation (Hatch et al. 2006).
 
     Each entry of `textures` is one file's: as written, then retraced with other pens.
@@ -32,7 +36,25 @@ def fit_style(textures: Sequence[Floats], writers: Sequence[str]) -> dict[str, F
         n for w in range(writer.max() + 1) for n in np.flatnonzero(writer == w)[:BACKGROUND_PAGES]
     ]
     weights["style.background"] = project(np.array([textures[n][0] for n in pages]), weights)
+    weights["style.contents"] = contents[pages]
     return {name: array.astype(np.float16) for name, array in weights.items()}
+
+
+def fit_usual(files: Sequence[Sequence[Sample]]) -> dict[str, Floats]:
+    """Axes on which pages vary by 1, and how much more one word varies on each."""
+    pages, noise = [], []
+    for samples in files:
+        described = {s.form: s.document.pages[0].description for s in samples}
+        pages += [
+            d.surroundings for form, d in described.items() if form != SHORT and len(d.amount)
+        ]
+        if {SHORT, NATURAL} <= described.keys():
+            short, whole = described[SHORT], described[NATURAL]
+            noise.append((short.surroundings - whole.surroundings) * np.sqrt(short.amount.sum()))
+    floor = 1e-6 * (1 + 2000 / len(pages)) * np.eye(len(pages[0]))
+    variances, axes = eigh(np.cov(np.array(noise).T), np.cov(np.array(pages).T) + floor)
+    fitted = {"usual": np.mean(pages, axis=0), "usual_axes": axes, "usual_noise": variances.clip(0)}
+    return {f"style.{name}": array.astype(np.float32) for name, array in fitted.items()}
 
 
 def _principal_axes(table: Floats, count: int) -> Floats:

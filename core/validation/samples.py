@@ -10,18 +10,20 @@ from core.analysis import analyse, with_words
 from core.arrays import Floats, members
 from core.document import Document, Ink, PageAnalysis
 from core.evidence.style import pooled_texture
-from core.evidence.texture import flattened, local_shapes, texture
+from core.evidence.texture import flattened, local_letters, local_shapes, texture
 from core.exhibit import Exhibit, PenPage
-from core.ink.normalise import normalised_words
+from core.ink.normalise import jittered, normalised_words
 from core.ink.paths import ink_lengths
 from core.ink.retrace import as_strokes, retraced
 from core.ink.simulate import Disguise, disguise
 from core.ink.surroundings import spots, surroundings
 from core.model import Model
+from core.network import NumpyLayers, text_reader
 from core.validation.dataset import Row
 
 NATURAL, SHORT, POOLED, TRACED = "as written", "a line or two", "several references", "traced"
 DISGUISED, UNFORESEEN, REAL_DISGUISE = "disguised", "disguised beyond the fit", "really disguised"
+BOTH_SHORT = "a line or two on each side"
 SHORT_AMOUNTS = (6, 9, 13, 22)  # average words
 
 
@@ -35,7 +37,7 @@ class Sample:
 @dataclass(frozen=True, eq=False)
 class Studied:
     samples: list[Sample]
-    textures: Floats  # of the file as written, then retraced with other pens; for fitting
+    textures: Floats  # of the file as written, then retraced with another pen; for fitting
 
 
 def study(model: Model, row: Row, forms: frozenset[str], for_fitting: bool) -> Studied:
@@ -60,7 +62,7 @@ def study(model: Model, row: Row, forms: frozenset[str], for_fitting: bool) -> S
         documents[TRACED] = analyse(Exhibit("pen", exhibit.sha256, as_pen), model)
     textures = [pooled_texture([document], model.weights)]
     if pages and for_fitting:
-        textures += [_retraced_texture(pages[0], model, rng, broad) for broad in (False, True)]
+        textures.append(_retraced_texture(pages[0], model, rng, broad=rng.random() < 0.45))
     return Studied([Sample(row, *pair) for pair in documents.items()], np.array(textures))
 
 
@@ -78,5 +80,7 @@ def _retraced_texture(
     xy, path = retraced(level, page.ink.path, rng, broad)
     words = list(filter(len, members(word[KDTree(level).query(xy)[1]], len(page.words))))
     even, _, word = normalised_words(Ink(xy, path, np.eye(3)), words)
+    even = jittered(even, rng)
     features = surroundings(even, word, spots(ink_lengths(even.tangent)))
-    return flattened(texture(local_shapes(features, model.weights), model.weights))
+    letters = local_letters(text_reader(NumpyLayers(model.weights), features), model.weights)
+    return flattened(texture(local_shapes(features, model.weights), letters, model.weights))

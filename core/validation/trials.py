@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -12,12 +13,14 @@ from core.arrays import Bools, Floats, Ints
 from core.document import Document
 from core.evidence.calibration import Calibration, scores_of
 from core.evidence.recurrence import recurrence
-from core.evidence.screening import comparison_of, lesser_amount, pair_terms, reasons
+from core.evidence.screening import both_unusual, comparison_of, lesser_amount, reasons
 from core.evidence.style import Profiles, profile_with
+from core.evidence.style_terms import style_terms
 from core.model import Model
 from core.network import Weights
 from core.validation.dataset import Row
 from core.validation.samples import (
+    BOTH_SHORT,
     DISGUISED,
     NATURAL,
     POOLED,
@@ -28,11 +31,10 @@ from core.validation.samples import (
     Sample,
 )
 
-MOST_PAIRS_OF_A_WRITER = 12
 # Word tests are slow, so different-writer pairs are sampled: all of the most alike, whose weight
 # is 1, and some of the rest, which stand for them all.
 MOST_ALIKE_SHARE, MOST_ALIKE = 0.03, 200
-OF_THE_REST = {NATURAL: 110}
+THOROUGH, BRIEF = (12, 110), (4, 25)  # the most pairs of one writer, and of the rest
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +42,7 @@ class Trials:
     collection: NDArray[np.str_]
     form: NDArray[np.str_]
     fold: Ints
+    novel: Bools  # scored without any of its collection, as a new laboratory's writing would be
     writer_a: NDArray[np.str_]
     writer_b: NDArray[np.str_]
     weight: Floats
@@ -47,6 +50,7 @@ class Trials:
     rendered: Bools
     amount: Floats
     reason: Ints
+    unusual: Bools
     terms: Floats  # see style_terms
     tests: Floats  # see scores_of
 
@@ -87,49 +91,57 @@ def forms_wanted(rows: Sequence[Row]) -> list[frozenset[str]]:
 
 
 def trials_of(
-    model: Model, samples: Sequence[Sample], weights: Weights, calibration: Calibration
+    model: Model, samples: Sequence[Sample], spaces: Sequence[Weights], calibration: Calibration
 ) -> list[Trials]:
-    """`samples` are from one collection and fold. Of `calibration`, only abstention is used."""
-    rng, trials = np.random.default_rng(0), []
-    profiles: dict[tuple[Document, ...], Profiles] = {}
-    for form, questioned, references in _line_ups(samples):
-        for side in (*questioned, *references):
-            if side.documents not in profiles:
-                profiles[side.documents] = profile_with(side.documents, weights)
-        a, b = (
-            Profiles.stack([profiles[s.documents] for s in sides])
-            for sides in (questioned, references)
-        )
-        writer_a, writer_b = (
-            np.array([s.rows[0].writer for s in sides]) for sides in (questioned, references)
-        )
-        terms = np.stack(np.broadcast_arrays(*pair_terms(a, b)), axis=-1)
-        allowed = np.array([[_may_pair(q, r) for r in references] for q in questioned])
-        allowed = np.triu(allowed) if questioned is references else allowed
-        i, j, weight = _sampled(
-            allowed, writer_a, writer_b, terms[..., 0], OF_THE_REST.get(form, 25), rng
-        )
-        tests = [
-            scores_of(
-                recurrence([*questioned[q].documents, *references[r].documents], model, 0).tests
+    """The pairs of one collection and fold. Of `calibration`, only abstention is used.
+
+    The first style space has not seen these writers. A second has seen none of their collection.
+    """
+
+    @cache
+    def tested(*documents: Document) -> tuple[float, ...]:
+        return scores_of(recurrence(documents, model, permutations=0).tests)
+
+    trials = []
+    for novel, weights in enumerate(spaces):
+        profiled = cache(partial(profile_with, weights=weights))
+        for form, questioned, references in _line_ups(samples):
+            if novel and form in (POOLED, UNFORESEEN):
+                continue
+            a, b = (
+                Profiles.stack([profiled(s.documents) for s in sides])
+                for sides in (questioned, references)
             )
-            for q, r in zip(i, j, strict=True)
-        ]
-        row = samples[0].row
-        trials.append(
-            Trials(
-                *(np.full(len(i), value) for value in (row.collection, form, row.fold)),
-                writer_a[i],
-                writer_b[j],
-                weight,
-                comparison_of(a, b)[i, j],
-                np.array([side.rows[0].rendered for side in questioned])[i],
-                lesser_amount(a, b)[i, j],
-                reasons(a, b, calibration)[i, j],
-                terms[i, j],
-                np.reshape(tests, (-1, 4)),
+            writer_a, writer_b = (
+                np.array([s.rows[0].writer for s in sides]) for sides in (questioned, references)
             )
-        )
+            terms = np.stack(np.broadcast_arrays(*style_terms(a, b)), axis=-1)
+            allowed = np.array([[_may_pair(q, r) for r in references] for q in questioned])
+            allowed = np.triu(allowed) if questioned is references else allowed
+            i, j, weight = _sampled(allowed, writer_a, writer_b, terms[..., 0], form == NATURAL)
+            tests = [
+                tested(*questioned[q].documents, *references[r].documents)
+                for q, r in zip(i, j, strict=True)
+            ]
+            row = samples[0].row
+            trials.append(
+                Trials(
+                    collection=np.full(len(i), row.collection),
+                    form=np.full(len(i), form),
+                    fold=np.full(len(i), row.fold),
+                    novel=np.full(len(i), bool(novel)),
+                    writer_a=writer_a[i],
+                    writer_b=writer_b[j],
+                    weight=weight,
+                    kind=comparison_of(a, b)[i, j],
+                    rendered=np.array([side.rows[0].rendered for side in questioned])[i],
+                    amount=lesser_amount(a, b)[i, j],
+                    reason=reasons(a, b, terms[..., 0], calibration)[i, j],
+                    unusual=both_unusual(a, b, calibration)[i, j],
+                    terms=terms[i, j],
+                    tests=np.reshape(tests, (-1, 4)),
+                )
+            )
     return trials
 
 
@@ -159,6 +171,9 @@ def _line_ups(samples: Sequence[Sample]) -> Iterator[tuple[str, list[Side], list
             ),
         ]
         yield from (line_up for line_up in line_ups if all(line_up))
+    for kind in "scan", "pen":
+        if short := [side for side in sides(SHORT, kind) if not side.rows[0].rendered]:
+            yield BOTH_SHORT, short, short
     if traced := sides(TRACED, "pen"):
         yield TRACED, scans, traced
 
@@ -181,16 +196,11 @@ def _may_pair(questioned: Side, reference: Side) -> bool:
 
 
 def _sampled(
-    allowed: Bools,
-    writer_a: Any,
-    writer_b: Any,
-    score: Floats,
-    of_the_rest: int,
-    rng: np.random.Generator,
+    allowed: Bools, writer_a: Any, writer_b: Any, score: Floats, thorough: bool
 ) -> tuple[Ints, Ints, Floats]:
-    i, j = rng.permutation(np.argwhere(allowed)).T
+    most, of_the_rest = THOROUGH if thorough else BRIEF
+    i, j = np.random.default_rng(0).permutation(np.argwhere(allowed)).T
     same = writer_a[i] == writer_b[j]
-    most = MOST_PAIRS_OF_A_WRITER if of_the_rest > 100 else MOST_PAIRS_OF_A_WRITER // 3
     kept = [np.flatnonzero(same & (writer_a[i] == w))[:most] for w in np.unique(writer_a)]
     different = np.flatnonzero(~same)
     alike = different[np.argsort(-score[i, j][different], kind="stable")]

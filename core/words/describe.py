@@ -7,10 +7,10 @@ import numpy as np
 from core.arrays import Bools, Floats, Ints, group_sums, unit_rows
 from core.document import Curves, Description, Ink, Word
 from core.evidence.curves import primitive_curves
-from core.evidence.texture import local_shapes, texture
+from core.evidence.texture import local_letters, local_shapes, texture
 from core.ink.normalise import normalised_words
 from core.ink.paths import ink_lengths
-from core.ink.surroundings import spots, surroundings
+from core.ink.surroundings import FEATURES, spots, surroundings
 from core.network import (
     TRAITS,
     WORD_PARTS,
@@ -34,14 +34,14 @@ def describe(ink: Ink, words: Sequence[Word], weights: Weights) -> Description:
     lengths = ink_lengths(even.tangent)
     spot = spots(lengths)
     features = surroundings(even, word, spot)
-    shapes = local_shapes(features, weights)
+    shapes, counted = local_shapes(features, weights), included[word[spot]]
 
     net = NumpyLayers(weights)
     text = text_reader(net, features)
     place = even.xy[spot, 0] / (even.widths[word[spot]] + 0.01)
     identity, trait_logits = word_heads(net, _word_parts(text, place, word[spot], count))
     piece = pieces_of(even, word, lengths)
-    piece_text = group_sums(text, piece[spot], int(piece.max()) + 1)
+    letters = local_letters(text, weights)
     return Description(
         slant=even.slant,
         breadth=even.breadth,
@@ -49,12 +49,10 @@ def describe(ink: Ink, words: Sequence[Word], weights: Weights) -> Description:
         amount=np.bincount(word, lengths, count).astype(np.float32) / AVERAGE_WORD,
         identity=unit_rows(identity),
         traits=trait_logits,
-        texture=texture(shapes[included[word[spot]]], weights),
+        texture=texture(shapes[counted], letters[counted], weights),
+        surroundings=features[counted].sum(axis=0) / max(1, counted.sum()),
         curves=primitive_curves(ink, even, rows, word, piece, spot, shapes),
-        piece_text=unit_rows(
-            (unit_rows(piece_text) - weights["codebook.piece_mean"])
-            @ weights["codebook.piece_axes"]
-        ),
+        piece_text=unit_rows(group_sums(letters, piece[spot], int(piece.max()) + 1)),
     )
 
 
@@ -81,8 +79,9 @@ def _nothing(weights: Weights) -> Description:
         identity=none(len(weights["text.identity.bias"])),
         traits=none(len(TRAITS)),
         texture=np.zeros_like(weights["codebook.centres"]),
+        surroundings=np.zeros(FEATURES, np.float32),
         curves=Curves(rows, rows.reshape(0, 3), none(0), none(2), rows),
-        piece_text=none(weights["codebook.piece_axes"].shape[1]),
+        piece_text=none(weights["codebook.text_axes"].shape[1]),
     )
 
 

@@ -45,7 +45,7 @@ def body_of(xy: Floats) -> tuple[float, float, float]:
 
 
 def joined_across_small_gaps(xy: Floats, lines: Lines) -> Lines:
-    """The finder sees a few words at a time, and cannot know how widely the whole page is spaced."""
+    """The finder sees a few words at a time, and cannot know how widely the page is spaced."""
     gaps = [
         [after[0] - before[1] for before, after in pairwise(body_of(xy[points]) for points in line)]
         for line in lines

@@ -19,7 +19,8 @@ USUAL_SIZE, SIZE_TOLERANCE = 0.8, 1.3  # of the words found, against the size th
 INK_TO_TURN = 40  # heights of the writing: about four words
 SURELY_LEVEL = -4.0  # log odds of lying sideways, averaged over the ink
 # Flip scores: above the first the examiner must confirm the page, above the second it is flipped.
-DOUBTFUL, CLEARLY_FLIPPED = 2.0, 6.0
+# Some upright hands look mirrored, so those flips need more than a half turn does.
+DOUBTFUL, CLEARLY_FLIPPED = 4.0, np.array([10.0 if mirrored else 4.0 for mirrored, _ in FLIPS])
 SIDEWAYS = np.array([degrees % 180 == 90 for _, degrees in ORIENTATIONS])
 
 
@@ -58,9 +59,9 @@ def locate(page: Page, setup: PageSetup, weights: Weights) -> Located:
         turned = attempt(_turned(setup, False, 90))
         if -np.inf < turned.sideways < min(found.sideways, 0) + SURELY_LEVEL:
             # The turn was as likely wrong as right, so the best flip needs no margin.
-            found, setup, needed = turned, _turned(setup, False, 90), 0.0
-    if found.sideways < 0 and found.flips.max() > needed:
-        setup = _turned(setup, *FLIPS[int(found.flips.argmax())])
+            found, setup, needed = turned, _turned(setup, False, 90), 0 * needed
+    if found.sideways < 0 and (found.flips > needed).any():
+        setup = _turned(setup, *FLIPS[int((found.flips - needed).argmax())])
         found = attempt(setup)
     if abs(np.log(found.size / USUAL_SIZE)) > np.log(SIZE_TOLERANCE):
         found = attempt(setup, float(np.clip(USUAL_SIZE / found.size, 0.5, 2)))

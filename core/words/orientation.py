@@ -15,6 +15,7 @@ FLIPPED_COLUMNS = np.array(
 )
 ENOUGH_SPOTS = 1200  # about 35 words; more change little
 STEADY_SPOTS = 400
+LEAN_WEIGHT = 8
 SHAPE_WEIGHT = 10  # puts the two judges on one scale
 
 
@@ -24,7 +25,9 @@ def flip_scores(words: Normalised, word: Ints, weights: Weights) -> Floats:
     rows = rows[:: len(rows) // ENOUGH_SPOTS + 1]
     if not len(rows):
         return np.zeros(len(FLIPS))
-    return scores_of_features(surroundings(words, word, rows), weights)
+    # Few hands lean far to the left, so a lean to the right speaks against a mirror image.
+    lean = LEAN_WEIGHT * max(words.slant, 0) * np.array([mirrored for mirrored, _ in FLIPS])
+    return scores_of_features(surroundings(words, word, rows), weights) - lean
 
 
 def scores_of_features(features: Floats, weights: Weights) -> Floats:

@@ -23,6 +23,8 @@ from core.network import (
 from core.words.lines import Lines, joined_across_small_gaps, lines_of
 
 FURTHEST_FROM_SPINE = 0.8  # heights of the writing
+SPINE_ODDS = -0.5  # log odds; a word cut in two is a worse fault than two words joined
+LEAST_HEIGHT = 0.22  # heights of the writing; less is a dash, or the stub of a rule
 LEAST_INK = 0.9  # heights of the writing; less is a speck or a full stop
 
 
@@ -41,13 +43,17 @@ def find_words(xy: Floats, path: Ints, weights: Weights) -> tuple[Lines, Floats]
     logits = logits[cells[:, 1], cells[:, 0]].astype(float)
     lie = (logits - np.logaddexp.reduce(logits, axis=1, keepdims=True)).mean(axis=0)
     lines = joined_across_small_gaps(xy, lines_of(xy, _by_spine(maps, pixels, path)))
-    lines = [[points for points in line if len(points) * STEP >= LEAST_INK] for line in lines]
+    lines = [[points for points in line if _is_word(xy[points])] for line in lines]
     return [line for line in lines if line], lie
+
+
+def _is_word(xy: Floats) -> bool:
+    return bool(len(xy) * STEP >= LEAST_INK and np.ptp(xy[:, 1]) >= LEAST_HEIGHT)
 
 
 def _by_spine(maps: Floats, pixels: Floats, path: Ints) -> Ints:
     """A number for each point's word. A path that points at no spine is a word of its own."""
-    spines = (maps[..., 0] > 0).astype(np.uint8)
+    spines = (maps[..., 0] > SPINE_ODDS).astype(np.uint8)
     distance, nearest = cv2.distanceTransformWithLabels(1 - spines, cv2.DIST_L2, 3)
     cell = np.rint(pixels / FINDER_STRIDE).astype(int)
     aim = (pixels + FINDER_SCALE * maps[cell[:, 1], cell[:, 0], 1:]) / FINDER_STRIDE

@@ -5,37 +5,31 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.cluster.vq import kmeans2
 
-from core.arrays import Floats, group_sums, unit_rows
+from core.arrays import Floats
+from core.evidence.texture import LETTER_SHARPNESS, local_letters, local_shapes, shares
 from core.ink.surroundings import DIRECTIONS, SPOKES
 from core.network import NumpyLayers, Weights, text_reader
 from core.validation.training.spots import Spots
 
-RINGS, AXES, CENTRES = 3, 56, 88  # the widest ring tells more of the word than of the hand
-PIECE_AXES = 48
+RINGS = 3  # the widest ring tells more of the word than of the hand
+AXES, SHAPE_CENTRES, LETTER_CENTRES = 48, 56, 96
 
 
 def fit_codebooks(spots: Sequence[Spots], text_weights: Weights) -> dict[str, Floats]:
     rng = np.random.default_rng(0)
     features = np.concatenate([rng.choice(page.features, 60) for page in spots]) / np.float32(255)
+    text = text_reader(NumpyLayers(text_weights), features)
     near = np.arange(features.shape[1]) < (1 + RINGS * SPOKES) * DIRECTIONS
-    mean, axes = _whitening(features * near, AXES)
-    centres = kmeans2(unit_rows((features - mean) @ axes), CENTRES, 25, minit="points", rng=rng)[0]
-
-    pieces = []
-    for page in spots[::5]:
-        text = text_reader(NumpyLayers(text_weights), page.features[:400] / np.float32(255))
-        thirds = 3 * page.word[:400] + (2.99 * page.place[:400]).astype(int)
-        _, piece = np.unique(thirds, return_inverse=True)
-        pieces.append(unit_rows(group_sums(text, piece, piece.max() + 1)))
-    piece_mean, piece_axes = _whitening(np.concatenate(pieces), PIECE_AXES)
-    arrays = {
-        "mean": mean,
-        "axes": axes,
-        "centres": centres,
-        "piece_mean": piece_mean,
-        "piece_axes": piece_axes,
-    }
-    return {f"codebook.{name}": array.astype(np.float32) for name, array in arrays.items()}
+    book = {}
+    book["codebook.mean"], book["codebook.axes"] = _whitening(features * near, AXES)
+    book["codebook.text_mean"], book["codebook.text_axes"] = _whitening(text, AXES)
+    shapes, letters = local_shapes(features, book), local_letters(text, book)
+    centres = kmeans2(shapes, SHAPE_CENTRES, 25, minit="points", rng=rng)[0]
+    book["codebook.letters"] = kmeans2(letters, LETTER_CENTRES, 25, minit="points", rng=rng)[0]
+    of_letter = shares(letters, book["codebook.letters"], LETTER_SHARPNESS)
+    usual_shapes = of_letter.T @ shapes / of_letter.sum(axis=0)[:, None]
+    book["codebook.centres"] = np.vstack([centres, usual_shapes])
+    return {name: array.astype(np.float32) for name, array in book.items()}
 
 
 def _whitening(rows: Floats, count: int) -> tuple[Floats, Floats]:

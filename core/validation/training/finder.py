@@ -7,13 +7,12 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from core.arrays import Floats, Ints, members
+from core.arrays import Bools, Floats, members
 from core.ink.frame import turning
 from core.ink.paths import ink_lengths, tangents
 from core.network import FINDER_SCALE, FINDER_STRIDE, ORIENTATIONS, word_finder
 from core.validation.training.layers import (
     TorchLayers,
-    half_precision,
     on_device,
     optimise,
     runs,
@@ -22,22 +21,17 @@ from core.validation.training.layers import (
 from core.validation.training.sheets import Sheet, Tracing, reflowed
 from core.words.lines import body_of
 
-CROPS, ROWS, COLUMNS = 96, 160, 320
+CROPS, ROWS, COLUMNS = 12, 96, 256
 SPINE_INSET = 0.17  # heights of the writing, at each end, so that close words' spines stay apart
 TURNED_SHARE = 0.25
 
 
-def examples_of(sheet: Sheet, tracings: Sequence[Tracing], seed: int) -> list[Floats]:
-    rng = np.random.default_rng(seed)
-    return [_example(sheet, tracing, number, rng) for number, tracing in enumerate(tracings)]
-
-
-def _example(sheet: Sheet, tracing: Tracing, number: int, rng: np.random.Generator) -> Floats:
+def _example(sheet: Sheet, tracing: Tracing, rng: np.random.Generator) -> Floats:
     """Rows of x, y, the offset to the word's spine, and ink length, which is 0 along a spine."""
     word = sheet.word[tracing.source]
     lengths = ink_lengths(tangents(tracing.xy, tracing.path))[word >= 0]
     xy, word = tracing.xy[word >= 0], word[word >= 0]
-    if number % 2 or (number and not sheet.texts):
+    if tracing is not sheet.tracings[0]:
         xy = reflowed(xy, word, rng)
     rows = [np.column_stack([xy, np.zeros_like(xy), lengths])]
     for points in filter(len, members(word, int(word.max()) + 1)):
@@ -50,15 +44,23 @@ def _example(sheet: Sheet, tracing: Tracing, number: int, rng: np.random.Generat
     return np.concatenate(rows).astype(np.float32)
 
 
-def train_finder(examples: Sequence[Floats], shares: Floats, steps: int) -> TorchLayers:
-    """`shares` is the chance of drawing each example."""
+def _shares(sheets: Sequence[Sheet]) -> Floats:
+    """Truth counts for more than the finder's own guesses, and running text for more than lists."""
+    names = [sheet.collection for sheet in sheets]
+    _, collection, sizes = np.unique(names, return_inverse=True, return_counts=True)
+    worth = [np.sqrt(len(s.texts) / 8) if s.texts and s.writer else 1 for s in sheets]
+    return np.repeat(worth / sizes[collection] ** 0.6, [len(sheet.tracings) for sheet in sheets])
+
+
+def train_finder(sheets: Sequence[Sheet], steps: int) -> dict[str, Floats]:
     torch.manual_seed(0)
-    rng, net = np.random.default_rng(0), TorchLayers()
+    rng, net, shares = np.random.default_rng(0), TorchLayers(), _shares(sheets)
+    examples = [_example(sheet, tracing, rng) for sheet in sheets for tracing in sheet.tracings]
     counts = np.array([len(rows) for rows in examples])
     starts, table = np.cumsum(counts) - counts, on_device(np.concatenate(examples))
     undo = np.array([turning(turn, mirrored)[:2, :2].T for mirrored, turn in ORIENTATIONS])
 
-    def losses(_: float) -> Tensor:
+    def losses() -> Tensor:
         chosen = rng.choice(len(examples), CROPS, p=shares / shares.sum())
         lie = np.where(np.arange(CROPS) < TURNED_SHARE * CROPS, rng.integers(1, 8, CROPS), 0)
         matrices = undo[lie] @ _distortions(rng, turned=lie > 0)
@@ -73,22 +75,21 @@ def train_finder(examples: Sequence[Floats], shares: Floats, steps: int) -> Torc
         zoom = on_device(np.sqrt(np.abs(np.linalg.det(matrices))), np.float32)[crop]
         image = splat(x, y + crop * ROWS, points[:, 4] * zoom * FINDER_SCALE, CROPS * ROWS, COLUMNS)
         image = image.view(CROPS, 1, ROWS, COLUMNS)
-        with half_precision():
-            maps, lie_logits = word_finder(net, image.to(memory_format=torch.channels_last))
+        maps, lie_logits = word_finder(net, image.to(memory_format=torch.channels_last))
         cell = crop, (y / FINDER_STRIDE).round().long(), (x / FINDER_STRIDE).round().long()
         lies = on_device(lie)
         inked = functional.avg_pool2d(image, 16)[:, 0]
         wrong_lie = functional.cross_entropy(
-            lie_logits.float(), lies[:, None, None].expand_as(inked), reduction="none"
+            lie_logits, lies[:, None, None].expand_as(inked), reduction="none"
         )
-        word_losses = _word_losses(maps.float(), cell, points[:, 4] > 0, offsets, lies == 0)
+        word_losses = _word_losses(maps, cell, points[:, 4] > 0, offsets, lies == 0)
         return torch.stack([*word_losses, 0.2 * (wrong_lie * inked).sum() / inked.sum()])
 
     optimise(net, losses, steps)
-    return net
+    return net.weights("finder.")
 
 
-def _distortions(rng: np.random.Generator, turned: Ints) -> Floats:
+def _distortions(rng: np.random.Generator, turned: Bools) -> Floats:
     size = np.exp(rng.normal(0, np.where(turned, 0.3, 0.2)))
     width, shear = np.exp(rng.normal(0, 0.17, CROPS)), rng.normal(0, 0.25, CROPS)
     tilt = rng.normal(0, np.where(turned, 0.1, 0.025))

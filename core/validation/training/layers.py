@@ -66,22 +66,15 @@ class TorchLayers(nn.Module):
         return arrays
 
 
-def half_precision() -> torch.autocast:
-    return torch.autocast(DEVICE.type, torch.bfloat16, enabled=DEVICE.type == "cuda")
-
-
-def optimise(
-    net: TorchLayers, losses: Callable[[float], Tensor], steps: int, decay: float = 0.05
-) -> None:
-    """`losses` takes the share of training done, and returns the terms to be summed."""
-    torch.backends.cudnn.benchmark = True
+def optimise(net: TorchLayers, losses: Callable[[], Tensor], steps: int) -> None:
+    """`losses` draws a batch, and returns the terms to be summed."""
     net.train()
-    losses(0)
-    optimiser = torch.optim.AdamW(net.parameters(), weight_decay=decay, fused=True)
+    losses()  # makes the layers
+    optimiser = torch.optim.AdamW(net.parameters(), weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, steps, pct_start=0.15)
-    for step in range(steps):
+    for _ in range(steps):
         optimiser.zero_grad()
-        losses(step / steps).sum().backward()
+        losses().sum().backward()
         nn.utils.clip_grad_norm_(net.parameters(), 5)
         optimiser.step()
         schedule.step()

@@ -1,77 +1,77 @@
-"""From labelled pages to trained networks."""
+"""From labelled pages to the part of a model that reads: its networks and codebooks."""
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from core.arrays import Floats
-from core.validation.training import finder, reader
-from core.validation.training.layers import TorchLayers
+from core.errors import InputError
+from core.exhibit import PenPage
+from core.network import Weights
+from core.validation.dataset import UNSEEN_FOLD, Row, true_words
+from core.validation.training.codebooks import fit_codebooks
+from core.validation.training.finder import train_finder
 from core.validation.training.made_up import is_alphabet, printed, spelt_out
-from core.validation.training.sheets import Sheet, Tracing, traced
+from core.validation.training.orientation import fit_orientation
+from core.validation.training.sheets import Sheet, sheet_of, with_found_words
+from core.validation.training.spots import spots_of
+from core.validation.training.text import train_text
 
-Map = Callable[..., Any]  # like the built-in, and may use several processes
-FINDER_STEPS, READER_STEPS = 2500, 6000
-PRINTED_PAGES = 150
-
-
-@dataclass(frozen=True, eq=False)
-class Material:
-    sheets: list[Sheet]
-    tracings: list[list[Tracing]]
+FIRST_FINDER_STEPS, FINDER_STEPS, TEXT_STEPS = 1200, 2600, 4000
+PRINTED_PAGES = 140
 
 
-def with_made_up(sheets: Sequence[Sheet], fonts: Sequence[Path], map_: Map) -> list[Sheet]:
-    """Alphabets are spelt out into words, and printed pages are added."""
-    texts = {text for sheet in sheets if sheet.script == "latin" for text in sheet.texts}
+def train_reading(
+    rows: Sequence[Row], fonts: Path, progress: Callable[[str, int, int], object]
+) -> dict[str, Floats]:
+    """A font whose file name holds "Arabic" prints Arabic; any other prints Latin."""
+    sheets = _sheets([row for row in rows if row.fold != UNSEEN_FOLD], fonts, progress)
+    progress("Training", 0, 3)
+    first = _widened(train_finder([sheet for sheet in sheets if sheet.texts], FIRST_FINDER_STEPS))
+    sheets = [with_found_words(sheet, first) for sheet in sheets]
+    sheets = [sheet for sheet in sheets if sheet.word.max() > 3]
+    progress("Training", 1, 3)
+    finder = train_finder(sheets, FINDER_STEPS)
+    progress("Training", 2, 3)
+    spots = [spots_of(sheet, seed) for seed, sheet in enumerate(sheets)]
+    text = train_text(sheets, spots, TEXT_STEPS)
+    progress("Training", 3, 3)
+    written = [own[0] for sheet, own in zip(sheets, spots, strict=True) if sheet.writer]
+    return finder | text | fit_codebooks(written, _widened(text)) | fit_orientation(written)
+
+
+def _sheets(
+    rows: Sequence[Row], fonts: Path, progress: Callable[[str, int, int], object]
+) -> list[Sheet]:
+    font_files = sorted(fonts.glob("*.[ot]tf"))
+    if not font_files:
+        raise InputError(
+            f"{fonts}: it holds no .ttf or .otf fonts. Choose a folder of print fonts."
+        )
+    truths = [true_words(row) for row in rows]
+    texts = {
+        t
+        for row, truth in zip(rows, truths, strict=True)
+        if truth and row.script == "latin"
+        for t in truth.texts
+    }
     vocabulary = sorted(text for text in texts if text.isascii() and text.isalpha())
-    pages = range(PRINTED_PAGES)
-    return [
-        *(spelt_out(s, vocabulary, n) if is_alphabet(s) else s for n, s in enumerate(sheets)),
-        *map_(printed, [fonts[n % len(fonts)] for n in pages], [vocabulary for _ in pages], pages),
-    ]
+    if not vocabulary:
+        raise InputError("training needs true words, and no index has any. Leave out --train.")
+    sheets = []
+    for seed, (row, truth) in enumerate(zip(rows, truths, strict=True)):
+        page = row.exhibit().pages[0]
+        if truth and is_alphabet(truth) and isinstance(page, PenPage):
+            page, truth = spelt_out(page, truth, vocabulary, seed)
+        sheets.append(sheet_of(page, truth, row.collection, row.writer, row.script, seed))
+        progress("Tracing", seed + 1, len(rows))
+    for seed in range(PRINTED_PAGES):
+        font = font_files[seed % len(font_files)]
+        script = "arabic" if "arabic" in font.name.lower() else "latin"
+        sheets.append(sheet_of(*printed(font, script, vocabulary, seed), "print", "", script, seed))
+    return sheets
 
 
-def material_of(sheets: Sequence[Sheet], map_: Map) -> Material:
-    done = list(map_(traced, sheets, range(len(sheets))))
-    return Material([sheet for sheet, _ in done], [tracings for _, tracings in done])
-
-
-def with_found_words(material: Material, net: TorchLayers) -> Material:
-    """Pages without true words take the finder's, so that it can go on to learn from them."""
-    sheets = [
-        s if s.texts else replace(s, word=finder.found_words(net, s)) for s in material.sheets
-    ]
-    return Material(sheets, material.tracings)
-
-
-def finder_examples(material: Material, map_: Map) -> list[tuple[Sheet, Floats]]:
-    worded = [n for n, sheet in enumerate(material.sheets) if sheet.word.max(initial=-1) >= 0]
-    sheets = [material.sheets[n] for n in worded]
-    made = map_(finder.examples_of, sheets, [material.tracings[n] for n in worded], worded)
-    return [(sheet, rows) for sheet, some in zip(sheets, made, strict=True) for rows in some]
-
-
-def train_finder(
-    examples: Sequence[tuple[Sheet, Floats]], folds: Collection[int], steps: int
-) -> TorchLayers:
-    """`folds` are those to learn from. Print belongs to none, and is always used."""
-    chosen = [(sheet, rows) for sheet, rows in examples if sheet.fold in (*folds, -1)]
-    _, collection, sizes = np.unique(
-        [sheet.collection for sheet, _ in chosen], return_inverse=True, return_counts=True
-    )
-    # Truth counts for more than the finder's own guesses, and running text for more than lists.
-    worth = [np.sqrt(len(s.texts) / 8) if s.texts and s.writer else 1 for s, _ in chosen]
-    return finder.train_finder(
-        [rows for _, rows in chosen], worth / sizes[collection] ** 0.6, steps
-    )
-
-
-def train_reader(
-    sheets: Sequence[Sheet], words: Sequence[reader.Words], folds: Collection[int], steps: int
-) -> TorchLayers:
-    chosen = [n for n, sheet in enumerate(sheets) if sheet.fold in (*folds, -1)]
-    return reader.train_reader([sheets[n] for n in chosen], [words[n] for n in chosen], steps)
+def _widened(weights: Weights) -> Weights:
+    return {name: array.astype(np.float32) for name, array in weights.items()}

@@ -90,11 +90,11 @@ def _spelling(text: str) -> Floats:
 
 def train_text(
     sheets: Sequence[Sheet], spots: Sequence[Sequence[Spots]], steps: int
-) -> TorchLayers:
+) -> dict[str, Floats]:
     torch.manual_seed(0)
     rng, words, net = np.random.default_rng(0), Words(sheets, spots), TorchLayers()
 
-    def losses(_: float) -> Tensor:
+    def losses() -> Tensor:
         chosen = words.pairs(rng)
         features, shares = words.batch(chosen, rng)
         text = text_reader(net, on_device(features).float() / 255)
@@ -104,7 +104,7 @@ def train_text(
         return _word_losses(net, words, chosen, parts.flatten(1))
 
     optimise(net, losses, steps)
-    return net
+    return net.weights("text.")
 
 
 def _word_losses(net: TorchLayers, words: Words, chosen: Ints, parts: Tensor) -> Tensor:

@@ -1,0 +1,92 @@
+"""Simulated scores, whose true likelihood ratio is known."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from core.evidence.calibration import MIXED, SCANS, Calibration
+from core.validation.calibrate import calibrate
+from core.validation.pairs import weigh
+from core.validation.samples import NATURAL, REAL_DISGUISE
+from core.validation.segmentation import matched_boxes
+from core.validation.trials import Trials
+
+SUITABILITY = Calibration((), ("latin",), 1.0, 1.5, real_disguise=False)
+
+
+def simulated(seed, kind=SCANS, separation=4.0, rendered=False, form=NATURAL, count=6000):
+    rng = np.random.default_rng(seed)
+    same, writer = np.arange(count) % 2 == 0, rng.integers(40, size=count)
+    score = rng.normal(separation * same)
+    return Trials(
+        collection=np.full(count, "simulated"),
+        form=np.full(count, form),
+        fold=np.zeros(count, int),
+        novel=np.zeros(count, bool),
+        writer_a=writer.astype(str),
+        writer_b=(writer + ~same).astype(str),
+        weight=np.ones(count),
+        kind=np.full(count, kind),
+        rendered=np.full(count, rendered),
+        amount=np.full(count, 50.0),
+        reason=np.zeros(count, int),
+        unusual=np.zeros(count, bool),
+        terms=np.column_stack([score, np.ones(count)]),
+        tests=np.tile([-1.0, 0, 0, 0], (count, 1)),
+    )
+
+
+def test_the_true_ratio_is_recovered_and_survives_storage():
+    calibration = Calibration.from_json(
+        calibrate(simulated(0, separation=2), SUITABILITY).to_json()
+    )
+    score = np.array([0.0, 1, 2.5])
+    found = calibration.style(np.full(3, SCANS), [score, 1])
+    assert found == pytest.approx((2 * score - 2) / np.log(10), abs=0.08)
+
+
+@pytest.mark.parametrize("separation", [2, 4])
+def test_screening_loses_no_more_than_was_asked_on_new_pairs(separation):
+    pairs = weigh(
+        simulated(1, separation=separation),
+        calibrate(simulated(0, separation=separation), SUITABILITY),
+    )
+    assert 0.99 <= pairs.referred[pairs.same].mean() < 1
+
+
+def test_only_real_disguise_and_real_paper_lift_the_two_bounds():
+    def bounds(kind, *trials):
+        return calibrate(Trials.stack(trials), SUITABILITY).band(kind, 2).bounds
+
+    assert bounds(SCANS, simulated(0, separation=6))[0] == -2
+    assert (
+        bounds(SCANS, simulated(0, separation=6), simulated(1, separation=6, form=REAL_DISGUISE))[0]
+        < -2
+    )
+    assert bounds(MIXED, simulated(0, MIXED, 6, rendered=True)) == (-2, 2)
+    assert bounds(MIXED, simulated(0, MIXED, 6))[1] > 2
+
+
+def test_a_kind_or_an_amount_that_was_never_validated_gets_no_ratio():
+    calibration, trials = calibrate(simulated(0), SUITABILITY), simulated(1)
+    for other in simulated(1, MIXED), replace(trials, amount=trials.amount / 5):
+        pairs = weigh(other, calibration)
+        assert pairs.abstained.all()
+        assert pairs.referred.all()
+        assert not pairs.log10_lr.any()
+
+
+def test_unusual_writing_stays_short_of_probable():
+    calibration, trials = calibrate(simulated(0), SUITABILITY), simulated(1)
+    assert weigh(trials, calibration).log10_lr.max() > 2
+    assert 1 < weigh(replace(trials, unusual=~trials.unusual), calibration).log10_lr.max() < 2
+
+
+def test_a_true_box_is_matched_once():
+    found, true = (
+        [(0, 0, 10, 10), (1, 0, 11, 10), (22, 4, 29, 6)],
+        [(0, 0, 10, 10), (20, 0, 30, 10)],
+    )
+    assert len(matched_boxes(found, true)) == 1
+    assert len(matched_boxes(found, true, loose=True)) == 2
