@@ -30,16 +30,7 @@ def ask_pin() -> None:
         if st.form_submit_button("End the sitting"):
             with attempt():
                 collect.unlock(pin)
-                with suppress(InputError):  # the unlocked screen offers it again, and says why
-                    save()
                 st.rerun()
-
-
-def save() -> None:
-    if sitting := collect.current_sitting():
-        labels = collect.save()
-        session.choose_case(sitting.case_id)
-        st.session_state[f"collected/{sitting.case_id}"] = labels
 
 
 def offer_unsaved(sitting: collect.Sitting) -> None:
@@ -52,15 +43,19 @@ def offer_unsaved(sitting: collect.Sitting) -> None:
                 collect.discard()
                 st.rerun()
     if saving:
-        save()
+        session.choose_case(sitting.case_id)
+        collect.save()
         st.rerun()
 
 
 def set_up() -> None:
     bench = session.current_bench()
     case = bench.case
-    if labels := st.session_state.get(f"collected/{case.id}"):
-        st.success(f"The writing is in the case as {', '.join(labels)}.")
+    labels = [
+        k for k, held in case.exhibits.items() if held.facts.source.startswith(collect.SOURCE)
+    ]
+    if labels:
+        st.success(f"Writing from the pen pad is in the case as {', '.join(labels)}.")
         session.next_step("comparison", "Compare")
     transcripts = [
         page_transcript(case.edits(label), number)
@@ -99,13 +94,15 @@ def set_up() -> None:
                 if pin != again:
                     raise InputError("The two PINs differ. Type them again.")
                 collect.start(bench.file, writer, text, rounds, pin)
-                st.session_state.pop(f"collected/{case.id}", None)
                 st.rerun()
 
 
 if collect.is_locked():
     # While locked, this screen answers at any address. At its own, it is still there afterwards.
     if not st.session_state.get("at_sitting"):
+        with suppress(InputError):
+            if under_way := collect.current_sitting():
+                session.choose_case(under_way.case_id)
         st.session_state.at_sitting = True
         st.switch_page(st.Page(session.screen_path("collect"), url_path="collect"))
     with st.container(), attempt():  # keeps the PIN form in one place, so that it stays open

@@ -9,6 +9,7 @@ import os
 import shutil
 import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal, TypeVar
 
@@ -29,12 +30,13 @@ from workbench.output import write_file
 from workbench.pen_input import DEVICES, PadTake
 from workbench.prompts import prompt_lines
 
+SOURCE = "Pen pad"
 SHORTEST_PIN = 4
 FREE_TRIES = 5
 WAIT_S = 30  # after each further wrong PIN
 
 Stored = TypeVar("Stored", bound=BaseModel)
-_one_at_a_time = threading.Lock()  # each tab is a thread
+_one_at_a_time = threading.RLock()  # each tab is a thread
 
 
 class Sitting(BaseModel, frozen=True):
@@ -130,6 +132,7 @@ def keep_take(number: int, take: PadTake) -> None:
 
 
 def unlock(pin: str) -> None:
+    """End the sitting. It is saved first, so that every tab unlocks onto the finished case."""
     with _one_at_a_time:
         if not is_locked():
             return
@@ -140,27 +143,28 @@ def unlock(pin: str) -> None:
             lock.wrong_tries, lock.last_try = lock.wrong_tries + 1, time.time()
             write_file(lock_path(), lock.model_dump_json().encode())
             raise InputError("That is not the PIN.")
-        lock_path().unlink()
+        try:
+            with suppress(InputError):  # the sitting stays, and Collect offers to save it again
+                save()
+        finally:
+            lock_path().unlink()
 
 
-def save() -> list[str]:
-    """Put each round into the case as one reference, and end the sitting. Returns their labels.
+def save() -> None:
+    """Put each round into the case as one reference, and end the sitting.
 
     It can be run again after a failure: a round that is already in the case is not added twice.
     """
     with _one_at_a_time:
         sitting = current_sitting()
         if sitting is None:
-            return []
+            return
         file = open_case(sitting.case_id, sitting.examiner)
         takes = [_load(PadTake, _take_path(number)) for number in range(takes_done())]
         size = len(sitting.lines)
-        labels = [
+        for first in range(0, len(takes), size):
             _save_round(file, sitting, first // size + 1, takes[first : first + size])
-            for first in range(0, len(takes), size)
-        ]
         discard()
-        return labels
 
 
 def discard() -> None:
@@ -168,19 +172,18 @@ def discard() -> None:
     shutil.rmtree(data_folder("collect"))
 
 
-def _save_round(file: CaseFile, sitting: Sitting, number: int, takes: list[PadTake]) -> str:
+def _save_round(file: CaseFile, sitting: Sitting, number: int, takes: list[PadTake]) -> None:
     text = "\n".join(sitting.lines[: len(takes)])
     devices = [DEVICES[take.pointer] for take in takes]
     data = _as_inkml(takes, {"prompts": text, "devices": " ".join(devices)})
     case = file.read()
     label = next((k for k, held in case.exhibits.items() if held.sha256 == digest(data)), None)
     if label is None:
-        source = f"Pen pad, with a {' and a '.join(dict.fromkeys(devices))}; round {number}"
+        source = f"{SOURCE}, with a {' and a '.join(dict.fromkeys(devices))}; round {number}"
         facts = Facts(sitting.writer, "original", source, sitting.dated, "requested")
         label = file.add_exhibit(data, f"round-{number}.inkml", "reference", facts).label
     if not page_transcript(case.edits(label), 0):
         file.edit(f"Named the words of {label} from its prompts", {label: [Transcript(0, text)]})
-    return label
 
 
 def _as_inkml(takes: list[PadTake], notes: dict[str, str]) -> bytes:

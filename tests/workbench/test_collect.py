@@ -35,8 +35,8 @@ def test_each_round_becomes_a_reference_with_its_text_time_pressure_and_device(f
     for number, pointer in enumerate(["pen", "pen", "mouse"]):
         collect.keep_take(number, take(number, pointer))
     collect.unlock("2468")
-    assert collect.save() == ["K1", "K2"]
     case = file.read()
+    assert list(case.exhibits) == ["K1", "K2"]
     assert page_transcript(case.edits("K1"), 0).split() == TEXT.split()
     assert page_transcript(case.edits("K2"), 0) == prompt_lines(TEXT)[0]
     stylus, mouse = (file.attachment(held.sha256) for held in case.exhibits.values())
@@ -56,18 +56,18 @@ def test_a_second_tab_cannot_replace_a_take_or_start_a_sitting(file):
     with pytest.raises(InputError, match="Another sitting"):
         collect.start(file, "Writer A", TEXT, 1, "0000")
     collect.unlock("2468")
-    collect.save()
     assert "stylus" in file.read().exhibits["K1"].facts.source
 
 
 def test_a_failed_save_loses_nothing_and_doubles_nothing(file, monkeypatch):
     collect.keep_take(0, take(0))
-    collect.unlock("2468")
     with monkeypatch.context() as patch:
         patch.setattr(CaseFile, "edit", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
-            collect.save()
-    assert collect.save() == ["K1"]
+            collect.unlock("2468")
+    assert not collect.is_locked()
+    collect.save()
+    assert list(file.read().exhibits) == ["K1"]
     assert page_transcript(file.read().edits("K1"), 0)
 
 
