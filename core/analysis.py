@@ -39,7 +39,7 @@ def analyse_page(
             replace(w, excluded="print") if p else w for w, p in zip(words, printed, strict=True)
         ]
         if right_to_left:
-            words = sorted(words[::-1], key=lambda word: word.line)
+            words = sorted(words, key=lambda word: -word.line)[::-1]
         description = describe(ink, words, model.weights)
     if isinstance(page, PenPage):
         scale, strokes = page.units_per_mm, len(page.strokes)

@@ -1,5 +1,6 @@
 """Array types, and helpers for runs of rows packed into one array."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -26,7 +27,7 @@ def members(groups: Ints, count: int) -> list[Ints]:
     """The row numbers of each group 0..count-1. Rows of a negative group belong to none."""
     order = np.argsort(groups, kind="stable")
     edges = np.searchsorted(groups[order], np.arange(count + 1))
-    return [order[start:stop] for start, stop in zip(edges[:-1], edges[1:], strict=True)]
+    return [order[start:stop] for start, stop in pairwise(edges)]
 
 
 def unit_rows(vectors: Floats) -> Floats:

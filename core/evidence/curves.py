@@ -57,7 +57,7 @@ def _ranks(channel: Floats | None, rows: Ints) -> Floats:
 
 def cut(xy: Floats, path: Ints) -> Ints:
     """(m, 3) rows of each curve's three consecutive cut points."""
-    bend, rows = np.abs(_bends(xy, path)), np.arange(len(xy))
+    bend, rows = np.abs(bends(xy, path)), np.arange(len(xy))
     is_cut = bend > LEAST_BEND
     for reach in range(1, REACH + 1):
         before, after = neighbours(path, reach)
@@ -76,8 +76,9 @@ def cut(xy: Floats, path: Ints) -> Ints:
     return triples[owner[triples[:, 0]] == owner[triples[:, 2]]]
 
 
-def _bends(xy: Floats, path: Ints) -> Floats:
-    before, after = neighbours(path, REACH)
+def bends(xy: Floats, path: Ints, reach: int = REACH) -> Floats:
+    """The signed angle through which the line turns at each point."""
+    before, after = neighbours(path, reach)
     z = xy[:, 0] + 1j * xy[:, 1]
     return np.angle((z[after] - z) * np.conj(z - z[before]))
 
@@ -97,7 +98,7 @@ def shape_features(xy: Floats, tangent: Floats, path: Ints, cuts: Ints) -> Float
     heading = np.exp(2j * np.arctan2(tangent[:, 1], tangent[:, 0]))
     span = chord**2 / np.maximum(np.abs(chord), 1e-6)
     moments = np.column_stack([heading, heading**2 / 2, heading**3 / 3])
-    means = along(np.column_stack([moments.real, moments.imag, np.abs(_bends(xy, path))]), cuts)
+    means = along(np.column_stack([moments.real, moments.imag, np.abs(bends(xy, path))]), cuts)
     vectors = [span.real / 2, span.imag / 2, 2 * bulge.real, 2 * bulge.imag]
     arms = np.abs(middle - start) + np.abs(stop - middle)
     return np.column_stack([means, *vectors, arms / 2, 1.5 * middle.imag])

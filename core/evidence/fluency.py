@@ -6,9 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from core.document import Document
+from core.evidence.curves import bends
 from core.exhibit import Exhibit, PenPage, Stroke
-from core.ink.paths import path_ends, smoothed
+from core.ink.paths import path_ends
 from core.ink.trace import pen_speed
+
+CLEAR_BEND, QUICK = 0.15, 4  # radians, and points along the line
 
 
 class Sign(NamedTuple):
@@ -19,7 +22,7 @@ class Sign(NamedTuple):
 
 TREMOR = Sign(
     "more tremor",
-    "per cent of line length lost to wavering",
+    "quick reversals of curvature in an average word",
     "Imitation can cause this, and so can a coarse scan or a rough surface.",
 )
 BREAKS = Sign(
@@ -42,11 +45,10 @@ def ink_fluency(documents: Sequence[Document]) -> dict[Sign, list[float]]:
     values: dict[Sign, list[float]] = {TREMOR: [], BREAKS: []}
     for page in (page for document in documents for page in document.pages if page.words):
         xy, path = page.ink.level, page.ink.path
-        joined = np.diff(path, prepend=-1) == 0
-        rough, smooth = (
-            np.hypot(*np.diff(line, axis=0, prepend=line[:1]).T) * joined
-            for line in (xy, smoothed(xy, path, passes=4))
-        )
+        bend = bends(xy, path, reach=2)
+        bent = np.flatnonzero(np.abs(bend) > CLEAR_BEND)
+        reverses = (np.diff(np.sign(bend[bent])) != 0) & (np.diff(path[bent]) == 0)
+        wavers = np.bincount(bent[1:][reverses & (np.diff(bent) <= QUICK)], minlength=len(xy))
         ends = np.concatenate(path_ends(path))
         # An end at a junction has the other branches' ends beside it.
         _, cell, crowd = np.unique(
@@ -54,10 +56,8 @@ def ink_fluency(documents: Sequence[Document]) -> dict[Sign, list[float]]:
         )
         is_free = np.bincount(ends[crowd[cell] == 1], minlength=len(xy))
         for word, amount in zip(page.words, page.description.amount, strict=True):
-            if word.excluded is None and amount > 0.5 and smooth[word.points].any():
-                values[TREMOR].append(
-                    100 * (rough[word.points].sum() / smooth[word.points].sum() - 1)
-                )
+            if word.excluded is None and amount > 0.5:
+                values[TREMOR].append(wavers[word.points].sum() / amount)
                 values[BREAKS].append(is_free[word.points].sum() / amount)
     return values
 

@@ -148,8 +148,11 @@ def test_a_devices_scales_of_time_and_pressure_do_not_count(hand, analysed, agai
 
 
 def test_tremor_is_observed(hand, against):
-    rng = np.random.default_rng(0)
-    shaky = [replace(s, xy=s.xy + rng.normal(0, 3.5, s.xy.shape)) for s in hand(1, 3).strokes]
+    def wavering(stroke):
+        phase = 2 * np.pi * np.cumsum(np.hypot(*np.gradient(stroke.xy, axis=0).T)) / 60
+        return replace(stroke, xy=stroke.xy + 7 * np.sin(phase)[:, None] * [1, 0.7])
+
+    shaky = [wavering(stroke) for stroke in hand(1, 3).strokes if len(stroke.xy) > 1]
     assert any("tremor" in sentence for sentence in against(PenPage(tuple(shaky))).observations)
 
 

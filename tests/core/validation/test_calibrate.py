@@ -48,10 +48,8 @@ def test_the_true_ratio_is_recovered_and_survives_storage():
 
 @pytest.mark.parametrize("separation", [2, 4])
 def test_screening_loses_no_more_than_was_asked_on_new_pairs(separation):
-    pairs = weigh(
-        simulated(1, separation=separation),
-        calibrate(simulated(0, separation=separation), SUITABILITY),
-    )
+    known, new = (simulated(seed, separation=separation, count=60_000) for seed in (0, 1))
+    pairs = weigh(new, calibrate(known, SUITABILITY))
     assert 0.99 <= pairs.referred[pairs.same].mean() < 1
 
 
