@@ -9,7 +9,7 @@ from workbench.charts.svg import MUTED, QUESTIONED, REFERENCE, RULE, WIDTH, Canv
 
 _DIVIDE = 0.42 * WIDTH  # the references are usually the more numerous
 _PAD, _HEADING, _CAPTION = 10, 24, 24
-_NARROWEST = 140  # leaves room for a caption and its scale bar
+_NARROWEST = 156  # leaves room for a caption and its scale bar
 _TALLEST = 84
 
 
