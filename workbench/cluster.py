@@ -1,4 +1,4 @@
-"""A Dask distributed cluster as an executor. The only module that needs the `dask` extra."""
+"""A Dask distributed cluster as an executor. The only module that needs the `cluster` extra."""
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor, Future

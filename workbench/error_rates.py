@@ -10,8 +10,8 @@ from core.errors import InputError
 from core.evidence.calibration import BANDS, band_of
 from core.read.table import read_table
 from core.validation import metrics
-from core.validation.pairs import Pairs
-from core.validation.samples import NATURAL, POOLED, SHORT
+from core.validation.pairs import NOVEL, Pairs
+from core.validation.samples import BOTH_SHORT, NATURAL, POOLED, SHORT
 
 EVIDENCE = {
     "Combined": "log10_lr",
@@ -48,7 +48,10 @@ def with_evidence(pairs: Pairs, evidence: str) -> Pairs:
 
 
 def forms(pairs: Pairs) -> Labels:
-    return np.where(np.isin(pairs.form, (NATURAL, SHORT, POOLED)), UNDISGUISED, pairs.form)
+    """Pairs that were scored again with their collection left out are kept apart."""
+    natural = np.isin(pairs.form, (NATURAL, SHORT, BOTH_SHORT, POOLED))
+    again = np.where(np.char.endswith(pairs.collection, NOVEL), NOVEL, "")
+    return np.char.add(np.where(natural, UNDISGUISED, pairs.form), again)
 
 
 def amounts(pairs: Pairs) -> Labels:
@@ -56,7 +59,8 @@ def amounts(pairs: Pairs) -> Labels:
 
 
 def data_sets(pairs: Pairs) -> Labels:
-    return np.where(pairs.rendered, np.char.add(pairs.collection, " (rendered)"), pairs.collection)
+    names = np.char.replace(pairs.collection, NOVEL, "")
+    return np.where(pairs.rendered, np.char.add(names, " (rendered)"), names)
 
 
 def has_both_kinds(pairs: Pairs) -> bool:
