@@ -23,13 +23,12 @@ class PageSetup:
 class Ink:
     """The centre lines of one page, as evenly spaced points along paths between junctions.
 
-    Scans and pen data both end in this form, which has no stroke order.
+    Scans and pen data both end in this form, which has no stroke width and no stroke order.
     """
 
     xy: Floats  # (n, 2), in the page's own pixels or pen units
     path: Ints  # (n,), ascending; consecutive points of one path are neighbours
     to_level: Floats  # 3x3, from the page to upright, level writing about one unit high
-    width: float = 0.0  # of the line that was traced, in the level frame; it only limits trust
     speed: Floats | None = None  # (n,), pen units a second
     pressure: Floats | None = None  # (n,), the device's units
 

@@ -34,7 +34,6 @@ class Profiles:
     printed: Floats  # likewise, of machine print
     slant: Floats
     breadth: Floats
-    pen_width: Floats  # in heights of the writing
     capitals: Floats  # shares of the handwriting
     arabic: Floats
     upright: Bools
@@ -93,7 +92,7 @@ def profile_with(documents: Sequence[Document], weights: Weights) -> Profiles:
     vector = project(texture, weights)
     background, content = weights["style.background"] @ vector, pooled_content(documents, weights)
     cohort = np.argsort(background, kind="stable")[-COHORT:]
-    tallies = np.array([_tally(page) for page in pages]).reshape(-1, 7)
+    tallies = np.array([_tally(page) for page in pages]).reshape(-1, 6)
     amount, printed, *measures = tallies.sum(axis=0)
     surroundings = np.reshape([page.description.surroundings for page in pages], (-1, FEATURES))
     surroundings = tallies[:, 0] @ surroundings / max(amount, 1e-6)
@@ -122,11 +121,7 @@ def _tally(page: PageAnalysis) -> list[Any]:
     printed = described.amount @ [word.excluded == "print" for word in page.words]
     capitals, arabic = (described.traits[:, TRAITS.index(t)] > 0 for t in ("capitals", "arabic"))
     total = written.sum()
-    gross = (
-        total * described.slant,
-        total * described.breadth,
-        total * page.ink.width / described.size,
-    )
+    gross = total * described.slant, total * described.breadth
     return [total, printed, *gross, written @ capitals, written @ arabic]
 
 

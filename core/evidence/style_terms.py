@@ -9,7 +9,6 @@ from core.evidence.style import Profiles, shared_content, style_scores
 
 # One writer's pages usually differ by less than this in slant, and in log breadth.
 USUAL_SLANT_CHANGE, USUAL_BREADTH_CHANGE = 0.13, 0.17
-BROAD_PEN = 0.17  # of the height of the writing; a broader line hides loops and retraces
 USUAL_STRANGENESS = 0.7
 AMPLE = 120  # average words
 
@@ -23,15 +22,12 @@ def style_terms(a: Profiles, b: Profiles) -> list[Any]:
     slant = (a.slant[:, None] - b.slant) / USUAL_SLANT_CHANGE
     breadth = (a.breadth[:, None] - b.breadth) / USUAL_BREADTH_CHANGE
     agreement = np.exp(-(slant**2 + breadth**2) / 2)
-    blotted = np.clip(np.maximum(a.pen_width[:, None], b.pen_width) / BROAD_PEN - 1, 0, 0.6)
     strange = np.maximum(np.minimum(a.strangeness[:, None], b.strangeness) - USUAL_STRANGENESS, 0)
     return [
         score,
         score * thin,
         thin,
         agreement,
-        blotted,
-        score * blotted,
         shared_content(a, b),
         strange,
         1,

@@ -8,7 +8,7 @@ import numpy as np
 from core.arrays import Bools, Box, Floats, Image, Ints, weighted_median
 from core.document import Ink, PageSetup
 from core.exhibit import Page, PenPage, ScanPage, Stroke
-from core.ink.centre_lines import STEP, UNIT, centre_lines
+from core.ink.centre_lines import UNIT, centre_lines
 from core.ink.clean import ink_mask
 from core.ink.draw import draw_strokes
 from core.ink.frame import scaling, shift, skew, transform, turning
@@ -74,8 +74,7 @@ def _stroke_height(xy: Floats, path: Ints) -> float:
 def _ink_of(mask: Image, to_image: Floats) -> Ink:
     xy, path = without_straight_lines(*centre_lines(mask), RULE_LENGTH * UNIT)
     on_page = transform(np.linalg.inv(to_image), xy).astype(np.float32)
-    width = cv2.countNonZero(mask) / UNIT**2 / (STEP * max(1, len(xy)))
-    return Ink(on_page, renumbered(path), scaling(1 / UNIT) @ to_image, width)
+    return Ink(on_page, renumbered(path), scaling(1 / UNIT) @ to_image)
 
 
 def _with_dynamics(ink: Ink, strokes: list[Stroke]) -> Ink:
