@@ -47,11 +47,10 @@ def ink_mask(dark: Image, reach: int = 5) -> Image:
     ridge = cv2.dilate(dark, np.ones((reach, reach), np.uint8))
     threshold = cv2.LUT(ridge, np.maximum(shades * RIDGE_SHARE, floor).astype(np.uint8))
     mask = (dark > threshold).view(np.uint8)
-    labels: Image
     count, labels = cv2.connectedComponents(mask)
     # Marks that are faint all over are show-through or dirt.
     firm = np.zeros(count, np.uint8)
-    firm[labels[dark > max(1.5 * floor, 0.35 * typical)]] = 1
+    firm[labels[dark > max(1.5 * floor, 0.35 * typical)].astype(int)] = 1
     return keep_components(mask, labels, firm)
 
 

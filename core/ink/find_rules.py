@@ -63,9 +63,8 @@ def _crests(dark: Image, blocks: int, reach: int) -> Floats:
 def _seeds(crest: Floats) -> list[tuple[Ints, Floats]]:
     """Unbroken, straight chains of crests, the longest first."""
     peak = ~np.isnan(crest)
-    labels: Image
     count, labels = cv2.connectedComponents(peak.view(np.uint8))
-    chain, x, y = labels[peak], np.nonzero(peak)[1], crest[peak].astype(float)
+    chain, x, y = labels[peak].astype(int), np.nonzero(peak)[1], crest[peak].astype(float)
     size = np.maximum(np.bincount(chain, minlength=count), 1)
 
     def mean(values: Floats | Ints) -> Floats:
