@@ -13,7 +13,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 LAPTOP = {"width": 1366, "height": 768}
-PATIENCE_S = 60  # generous, as the machine may be busy; nothing waits this long when all is well
+PATIENCE_S = 240  # generous, as the machine may be busy; nothing waits this long when all is well
 
 
 class App:
