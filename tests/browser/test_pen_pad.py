@@ -138,7 +138,7 @@ def test_collect_a_reference_under_lock_and_compare_it_with_a_scan(app, new_tab)
 
     tab.click("Compare")
     tab.click("Run the comparison")
-    expect(tab.main).to_contain_text("Kolmogorov")
+    tab.main.get_by_text("Kolmogorov").first.wait_for()
     assert [run.record.references for run in file.read().runs("Q1", "Writer A")] == [("K1", "K2")]
     words = Bench.of(file, load_model()).page("K1", 0).words
     assert [word.label for word in words] == TEXT.split()
