@@ -17,8 +17,8 @@ from core.evidence.word_distance import curves_of, distances
 from core.model import load_model
 from core.validation import metrics
 from core.validation.dataset import UNSEEN_FOLD, read_index, true_words
-from core.validation.pairs import Pairs
-from core.validation.samples import DISGUISED, NATURAL, UNFORESEEN
+from core.validation.pairs import NOVEL, Pairs
+from core.validation.samples import BOTH_SHORT, DISGUISED, NATURAL, SHORT, UNFORESEEN
 from core.validation.segmentation import score_words
 from core.validation.summary import Rates, rates, summarise
 from core.words.segment import make_word
@@ -29,9 +29,12 @@ ENROLLED_SIGNATURES = 5
 def pairs(_: Path) -> None:
     """Cross-validated when the model was fitted, and stored in it."""
     scored = Pairs.of_model(load_model())
+    novel = np.char.endswith(scored.collection, NOVEL)
     pooled = [
-        rates(scored[scored.form == form], "all", "all", form)
-        for form in (NATURAL, DISGUISED, UNFORESEEN)
+        rates(scored[rows], name, "all", form)
+        for name, among in (("all", ~novel), (f"all{NOVEL}", novel))
+        for form in (NATURAL, SHORT, BOTH_SHORT, DISGUISED, UNFORESEEN)
+        if (rows := among & (scored.form == form)).any()
     ]
     for row in [*summarise(scored), *pooled]:
         print(_line(row))

@@ -20,7 +20,7 @@ GROSS_MEASURES = {
 
 def disguise_signs(case: Circumstances) -> Iterator[str]:
     """What a writer notices differs, while what they do not notice agrees."""
-    if case.style is None or case.style < 0:
+    if case.fused is None or case.fused < 1:
         return
     changed = []
     if abs((case.questioned.slant - case.reference.slant).item()) > 1.5 * USUAL_SLANT_CHANGE:
