@@ -12,15 +12,24 @@ from workbench.app import session
 from workbench.app.pickers import exhibit_name, paged, pick, pick_page, pick_pair
 from workbench.app.text import plain
 from workbench.cases.bench import Bench
+from workbench.cases.clusters import Clustering
 from workbench.charts.overlay import overlay_chart
 from workbench.charts.replay import colourings, replay_chart
 from workbench.charts.specimen import Specimen
-from workbench.charts.words import extremes, match_title, matched_word_chart, place_name
+from workbench.charts.words import (
+    extremes,
+    match_title,
+    matched_word_chart,
+    place_name,
+    with_copies,
+)
 
 PACES = {"Still": None, "Play": 1.0, "Play ×4": 4.0}
 
 
-def matched_words(bench: Bench) -> tuple[Sequence[MatchedWord], list[Specimen]]:
+def matched_words(
+    bench: Bench, whole: bool = False
+) -> tuple[Sequence[MatchedWord], list[Specimen]]:
     """The latest comparison's words. They are a machine result, so there must have been a run."""
     runs = bench.case.runs(*pick_pair(bench.case))
     if not runs:
@@ -45,6 +54,14 @@ def matched_words(bench: Bench) -> tuple[Sequence[MatchedWord], list[Specimen]]:
             "words",
             "Go to the words",
         )
+    if whole and not stale:
+        clusters = Clustering.of(bench, [specimen.label for specimen in specimens]).cluster_at
+        matches = tuple(
+            with_copies(match, found.members)
+            if (found := clusters.get(match.closest[0]))
+            else match
+            for match in matches
+        )
     return matches, specimens
 
 
@@ -58,7 +75,7 @@ def show_extremes(bench: Bench) -> None:
 
 
 def show_occurrences(bench: Bench) -> None:
-    matches, specimens = matched_words(bench)
+    matches, specimens = matched_words(bench, whole=True)
     st.caption("The most frequent words come first. Move a misplaced one on the Words screen.")
     counts = [len(match.questioned) + len(match.reference) for match in matches]
     for rank in paged(sorted(range(len(matches)), key=lambda at: -counts[at]), 5, "occurrences"):

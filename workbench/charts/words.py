@@ -1,6 +1,7 @@
 """The occurrences of one word, questioned beside reference."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from core.arrays import Floats
 from core.evidence.finding import MatchedWord, WordAt
@@ -94,3 +95,13 @@ def extremes(matches: Sequence[MatchedWord], count: int) -> dict[str, range]:
             "The words that differ most": ranks[-count:],
         }
     return {"The shared words, from most to least alike": ranks} if ranks else {}
+
+
+def with_copies(match: MatchedWord, copies: Sequence[WordAt]) -> MatchedWord:
+    """The tests take only a few copies of a frequent word. This puts the others back."""
+    everywhere = sorted({*match.questioned, *match.reference, *copies})
+    return replace(
+        match,
+        questioned=tuple(at for at in everywhere if at.document == 0),
+        reference=tuple(at for at in everywhere if at.document > 0),
+    )

@@ -21,7 +21,7 @@ from workbench.charts.plot import ticks
 from workbench.charts.replay import colourings, replay_chart
 from workbench.charts.scale import scale_chart
 from workbench.charts.specimen import Specimen
-from workbench.charts.words import extremes, matched_word_chart
+from workbench.charts.words import extremes, matched_word_chart, with_copies
 
 
 def elements(svg, tag):
@@ -128,3 +128,9 @@ def test_replay_is_coloured_by_true_speed_and_keeps_the_writing_s_time():
     assert len(elements(replay_chart(pen, 0, "speed", until=0.5), "g")[0]) == 1
     last = elements(replay_chart(pen, 0, "speed", pace=2), "set")[-1]
     assert last.get("begin") == "1.500s"
+
+
+def test_copies_that_the_tests_passed_over_go_to_their_own_sides():
+    whole = with_copies(MATCH, [WordAt(2, 0, 5), WordAt(0, 0, 7), PAIR[1]])
+    assert whole.questioned == (PAIR[0], WordAt(0, 0, 7))
+    assert whole.reference == (PAIR[1], WordAt(2, 0, 5))
