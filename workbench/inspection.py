@@ -4,10 +4,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from core.evidence.finding import WordAt
 from core.model import Model, load_model
 from core.words.clusters import cluster_documents
-
-from core.evidence.finding import WordAt
 from workbench.analysis import analyse_file
 
 

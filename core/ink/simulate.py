@@ -1,7 +1,7 @@
 """Simulated scans and simulated disguise, for fitting, validation and the sample cases."""
 
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import cv2
 import numpy as np
@@ -11,7 +11,7 @@ from core.exhibit import PenPage, ScanPage
 from core.ink.draw import draw_strokes
 from core.ink.frame import transform
 
-AnyPage = TypeVar("AnyPage", ScanPage, PenPage)
+AnyPage = TypeVar("AnyPage", bound=ScanPage | PenPage)
 
 
 def cloud(shape: tuple[int, ...], grain: float, rng: np.random.Generator) -> Image:
@@ -81,14 +81,21 @@ class Disguise:
 def disguise(page: AnyPage, how: Disguise | np.random.Generator) -> AnyPage:
     """The page with its slant, proportions and baseline changed."""
     how = how if isinstance(how, Disguise) else Disguise.random(how)
-    if isinstance(page, PenPage):
-        lines = [transform(how.matrix, stroke.xy) for stroke in page.strokes]
-        span = np.ptp(np.concatenate(lines)[:, 0])
-        for line in lines:
-            line[:, 0] += how.ripple(line[:, 0], line[:, 1], span)
-            line[:, 1] += how.wander(line[:, 0], span)
-        moved = (replace(stroke, xy=xy) for stroke, xy in zip(page.strokes, lines, strict=True))
-        return PenPage(tuple(moved), page.units_per_mm)
+    changed = _disguised_pen(page, how) if isinstance(page, PenPage) else _disguised_scan(page, how)
+    return cast(AnyPage, changed)
+
+
+def _disguised_pen(page: PenPage, how: Disguise) -> PenPage:
+    lines = [transform(how.matrix, stroke.xy) for stroke in page.strokes]
+    span = np.ptp(np.concatenate(lines)[:, 0])
+    for line in lines:
+        line[:, 0] += how.ripple(line[:, 0], line[:, 1], span)
+        line[:, 1] += how.wander(line[:, 0], span)
+    moved = (replace(stroke, xy=xy) for stroke, xy in zip(page.strokes, lines, strict=True))
+    return PenPage(tuple(moved), page.units_per_mm)
+
+
+def _disguised_scan(page: ScanPage, how: Disguise) -> ScanPage:
     rows, columns = page.grey.shape
     corners = transform(how.matrix, np.array([[0, 0], [columns, 0], [0, rows], [columns, rows]]))
     (left, _), (right, bottom) = corners.min(axis=0), corners.max(axis=0)

@@ -53,7 +53,7 @@ def study(model: Model, row: Row, forms: frozenset[str], for_fitting: bool) -> S
         )
     for form, how in (DISGUISED, Disguise.random(rng)), (UNFORESEEN, Disguise.unforeseen(rng)):
         if form in forms:
-            changed = [disguise(page, how) for page in exhibit.pages]  # type: ignore[type-var]
+            changed = [disguise(page, how) for page in exhibit.pages]
             documents[form] = analyse(replace(exhibit, pages=changed), model)
     if pages and TRACED in forms and exhibit.kind == "scan":
         as_pen = [

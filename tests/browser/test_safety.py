@@ -7,8 +7,8 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from core.model import load_model
 
+from core.model import load_model
 from core.words.edits import Label, Transcript
 from workbench.cases.bench import Bench
 from workbench.cases.records import Details, Facts, Observation, Opinion

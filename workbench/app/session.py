@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NoReturn
 
 import streamlit as st
-from core.model import Model, load_model
 
+from core.model import Model, load_model
 from workbench.app.text import plain
 from workbench.cases.bench import Bench, Progress
 from workbench.cases.file import CaseFile

@@ -6,13 +6,12 @@ from functools import lru_cache
 from typing import Any
 
 from core.analysis import analyse_page
-from core.evidence.compare import compare
-from core.model import Model
-
 from core.document import Document, PageAnalysis
 from core.errors import InputError
+from core.evidence.compare import compare
 from core.evidence.finding import Finding
 from core.exhibit import Exhibit, Page
+from core.model import Model
 from core.read import read_exhibit
 from core.words.edits import WordEdit, chosen_pages, page_scale, page_setup, word_edits
 from core.words.replay import replay

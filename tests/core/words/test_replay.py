@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from core.analysis import analyse_page
-from core.model import load_model
 
+from core.analysis import analyse_page
 from core.ink.synthesis import write_text
+from core.model import load_model
 from core.words.edits import Exclude, Label, Merge, Redraw, Split, Transcript
 from core.words.replay import edited_words, replay
 

@@ -1,9 +1,9 @@
 from dataclasses import replace
 
 import pytest
-from core.model import load_model
 
 from core.document import PageSetup
+from core.model import load_model
 from core.words.edits import Exclude, SetScale, SetUpPage
 from workbench.cases.bench import Bench
 from workbench.cases.clusters import Clustering
