@@ -1,0 +1,1 @@
+"""One Streamlit screen a file: layout and widgets only."""
