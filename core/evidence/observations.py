@@ -20,7 +20,7 @@ GROSS_MEASURES = {
 
 def disguise_signs(case: Circumstances) -> Iterator[str]:
     """What a writer notices differs, while what they do not notice agrees."""
-    if case.fused is None or case.fused < 1:
+    if (case.style or 0) < 1 or (case.fused or 0) < 0:
         return
     changed = []
     if abs((case.questioned.slant - case.reference.slant).item()) > 1.5 * USUAL_SLANT_CHANGE:
