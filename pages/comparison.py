@@ -20,13 +20,21 @@ WORDS_SHOWN = 5
 
 bench = session.current_bench()
 case = bench.case
+UNFINISHED = f"unfinished comparisons of {case.id}"
 
 
 def run_pairs(pairs: list[tuple[str, str]]) -> None:
+    """Any rerun of the screen interrupts this, so what is left to do is remembered."""
     miss_rate = st.session_state.get("miss_rate", USUAL_MISS_RATE)
+    left = st.session_state[UNFINISHED] = list(pairs)
     with attempt(), st.spinner("Comparing"), session.progress() as report:
-        for questioned, writer in pairs:
-            bench.run(questioned, writer, miss_rate, report)
+        while left:
+            try:
+                bench.run(*left[0], miss_rate, report)
+            except Exception:  # Streamlit's interruption is not an Exception
+                left.clear()
+                raise
+            del left[0]
         session.done(f"{count(len(pairs), 'comparison')} run and logged")
 
 
@@ -214,6 +222,8 @@ def show_result(runs: list[Entry[Run]]) -> None:
 header = st.container(horizontal=True, vertical_alignment="center")
 header.title("Comparison")
 need_pair(case)
+if unfinished := st.session_state.get(UNFINISHED):
+    run_pairs(unfinished)
 if len(case.questioned) * len(case.writers) > 1:
     show_matrix()
 pair = pick_pair(case)

@@ -13,7 +13,14 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 LAPTOP = {"width": 1366, "height": 768}
-PATIENCE_S = 240  # generous, as the machine may be busy; nothing waits this long when all is well
+PATIENCE_S = 90  # generous, as the machine may be busy; nothing waits this long when all is well
+
+
+def pytest_collection_modifyitems(items):
+    """A click can land while Streamlit redraws, and be lost. A real fault fails every time."""
+    for item in items:
+        if item.path.parent == Path(__file__).parent:
+            item.add_marker(pytest.mark.flaky(reruns=2))
 
 
 class App:

@@ -94,6 +94,7 @@ def test_a_corrected_case_ends_in_a_report_with_the_screens_numbers(tab, writing
     words = tab.page.locator(".words path:not(.excluded)")
     found = words.count()
     words.nth(1).click(force=True)
+    tab.settle()
     words.nth(2).click(force=True, modifiers=["Shift"])
     tab.settle()
     tab.click("Merge")
