@@ -29,8 +29,9 @@ def run_pairs(pairs: list[tuple[str, str]]) -> None:
     left = st.session_state[UNFINISHED] = list(pairs)
     with attempt(), st.spinner("Comparing"), session.progress() as report:
         while left:
+            questioned, writer = left[0]
             try:
-                bench.run(*left[0], miss_rate, report)
+                bench.run(questioned, writer, miss_rate, report)
             except Exception:  # Streamlit's interruption is not an Exception
                 left.clear()
                 raise
