@@ -1,15 +1,14 @@
 """python -m benchmarks [--corpus FOLDER] [GROUP...] prints a Markdown table of timings."""
 
 import argparse
-import os
 import tempfile
 from pathlib import Path
 
-for library in ("OMP", "OPENBLAS", "MKL"):
-    os.environ.setdefault(f"{library}_NUM_THREADS", "1")  # as the command line does
+from workbench.threads import use_one_thread
 
 
 def main() -> None:
+    use_one_thread()
     from benchmarks import app, comparing, many, verifying
     from benchmarks.inputs import Inputs
     from benchmarks.timing import empty_home

@@ -81,7 +81,7 @@ def words(corpus: Path) -> None:
         rows = [row for row in read_index(corpus / name / "index.csv") if row.fold == UNSEEN_FOLD]
         truths = [(row, true_words(row)) for row in rows]
         pages = [(row, analyse(row.exhibit(), model), truth) for row, truth in truths if truth]
-        print(name, score_words(pages, model))
+        print(name, score_words(pages))
 
 
 def signatures(corpus: Path) -> None:

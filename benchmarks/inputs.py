@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from core.exhibit import sha256_of
 from core.ink.inkml import to_inkml
 from core.ink.simulate import as_scan
 from core.ink.synthesis import write_text
 from core.model import load_model
 from workbench.analysis import analyse_file, keep_document
-from workbench.sources import sha256_of
 
 TEXT = (
     "The ferry left the harbour before dawn, and nobody on board could say when it would return. "

@@ -10,6 +10,7 @@ import numpy as np
 import PIL.Image
 
 from core.arrays import Floats, Image
+from core.exhibit import MM_PER_INCH
 from core.ink.simulate import cloud
 
 Form = Callable[[Image, float], bytes]  # grey page and its dpi -> a file
@@ -74,7 +75,7 @@ def _printed(grey: Image, lines: list[Floats], shade: int, width: int) -> Image:
 def lined(pitch_mm: float, squared: bool, shade: int, grey: Image, dpi: float) -> Image:
     """The lines run a little off the writing's level, and take no notice of where it is."""
     rows, columns = grey.shape
-    pitch, tilt = pitch_mm * dpi / 25.4, 0.006
+    pitch, tilt = pitch_mm * dpi / MM_PER_INCH, 0.006
     lines = [np.array([[0, y], [columns, y + tilt * columns]]) for y in np.arange(9, rows, pitch)]
     for x in np.arange(9, columns, pitch) if squared else [0.1 * columns]:
         lines.append(np.array([[x, 0], [x - tilt * rows, rows]]))
@@ -83,7 +84,7 @@ def lined(pitch_mm: float, squared: bool, shade: int, grey: Image, dpi: float) -
 
 def boxed(grey: Image, dpi: float) -> Image:
     """A form's black boxes, 60 by 22 mm."""
-    mm = dpi / 25.4
+    mm = dpi / MM_PER_INCH
     box = np.array([[0, 0], [60, 0], [60, 22], [0, 22], [0, 0]]) * mm
     lefts, tops = np.arange(mm, grey.shape[1], 64 * mm), np.arange(mm, grey.shape[0], 26 * mm)
     lines = [box + np.array([left, top]) for left in lefts for top in tops]
@@ -92,7 +93,7 @@ def boxed(grey: Image, dpi: float) -> Image:
 
 def punched(grey: Image, dpi: float) -> Image:
     """Punch holes in a new margin, and the ragged black border of an open scanner lid."""
-    mm = round(dpi / 25.4)
+    mm = round(dpi / MM_PER_INCH)
     page = np.pad(grey, ((4 * mm, 4 * mm), (20 * mm, 4 * mm)), constant_values=_paper(grey))
     for share in (0.2, 0.5, 0.8):
         cv2.circle(page, (11 * mm, int(share * len(page))), 3 * mm, 25, -1, cv2.LINE_AA)

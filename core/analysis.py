@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from core.document import Description, Document, PageAnalysis, PageSetup, Word
-from core.exhibit import Exhibit, Page, PenPage, ScanPage
+from core.exhibit import MM_PER_INCH, Exhibit, Page, PenPage, ScanPage
 from core.model import Model
 from core.network import TRAITS
 from core.words.describe import describe, printed_words
@@ -15,7 +15,6 @@ from core.words.segment import make_word
 from core.words.small_print import small_print
 
 AS_FOUND = PageSetup()
-MM_PER_INCH = 25.4
 
 
 def analyse(exhibit: Exhibit, model: Model) -> Document:

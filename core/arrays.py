@@ -1,7 +1,8 @@
 """Array types, and helpers for runs of rows packed into one array."""
 
+from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,24 @@ Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 Image = NDArray[Any]
 Box = tuple[float, float, float, float]  # left, top, right, bottom
+
+
+class Columns:
+    """For a dataclass whose fields are arrays with one row an item."""
+
+    def columns(self) -> dict[str, NDArray[Any]]:
+        return dict(vars(self))
+
+    def __len__(self) -> int:
+        return len(next(iter(vars(self).values())))
+
+    def __getitem__(self, rows: Any) -> Self:
+        rows = [rows] if np.isscalar(rows) else rows
+        return type(self)(**{name: column[rows] for name, column in vars(self).items()})
+
+    @classmethod
+    def stack(cls, parts: Sequence[Self]) -> Self:
+        return cls(**{n: np.concatenate([vars(p)[n] for p in parts]) for n in vars(parts[0])})
 
 
 def group_sums(values: Floats, groups: Ints, count: int) -> Floats:
@@ -28,6 +47,11 @@ def members(groups: Ints, count: int) -> list[Ints]:
     order = np.argsort(groups, kind="stable")
     edges = np.searchsorted(groups[order], np.arange(count + 1))
     return [order[start:stop] for start, stop in pairwise(edges)]
+
+
+def thinned(rows: NDArray[Any], most: int) -> NDArray[Any]:
+    """At most so many of the rows, evenly spaced."""
+    return rows if len(rows) <= most else rows[np.arange(most) * len(rows) // most]
 
 
 def unit_rows(vectors: Floats) -> Floats:

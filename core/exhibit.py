@@ -1,5 +1,6 @@
 """A file's content once it is read: scanned pages or pen strokes."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -7,6 +8,11 @@ from typing import Literal
 from core.arrays import Floats, Image
 
 Kind = Literal["scan", "pen"]
+MM_PER_INCH = 25.4
+
+
+def sha256_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,6 +21,7 @@ class ScanPage:
 
     grey: Image
     dpi: float | None = None
+    colour: Image | None = None  # RGB of the same size, for the eye; read only when asked for
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,12 +13,12 @@ import numpy as np
 from core.arrays import Image
 from core.errors import InputError
 from core.evidence.calibration import Calibration
-from core.network import Weights
+from core.network import Weights, widened
 
 FORMAT = 1
 SHIPPED = Path(__file__).with_name("model.npz")
 # What turns a page into words and features. The rest of a model only weighs those features.
-READING = ("finder.", "text.", "codebook.")
+READING = ("finder.", "text.", "upright.", "codebook.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ class Model:
 
     @cached_property
     def weights(self) -> Weights:
-        return {k: v.astype(np.float32) for k, v in self.arrays(*READING, "style.").items()}
+        return widened(self.arrays(*READING, "style."))
 
     @cached_property
     def calibration(self) -> Calibration:
@@ -59,7 +59,15 @@ def model_bytes(arrays: Mapping[str, Image]) -> bytes:
         digest.update(name.encode() + array.tobytes())
     ordered |= {"format": np.array(FORMAT), "version": np.array(digest.hexdigest()[:12])}
     file = io.BytesIO()
-    np.savez_compressed(file, allow_pickle=False, **ordered)
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, array in ordered.items():
+            # Weights barely shrink, and every process would wait for them to be unpacked.
+            member = zipfile.ZipInfo(f"{name}.npy")
+            member.compress_type = (
+                zipfile.ZIP_DEFLATED if name.startswith("pairs.") else zipfile.ZIP_STORED
+            )
+            with archive.open(member, "w") as stream:
+                np.save(stream, array, allow_pickle=False)
     return file.getvalue()
 
 

@@ -1,4 +1,4 @@
-"""The two small networks that read centre lines.
+"""The small networks that read centre lines.
 
 Each is written once, against `Layers`. NumPy runs them here, and PyTorch trains them in
 `core.validation.training`.
@@ -22,6 +22,11 @@ ORIENTATIONS = [(mirrored, turn) for mirrored in (False, True) for turn in (0, 9
 
 WORD_PARTS = 5  # a word's identity is pooled over this many parts, left to right
 TRAITS = ("print", "capitals", "arabic")
+
+
+def widened(weights: Weights) -> dict[str, Floats]:
+    """Stored weights, which are narrow to keep the file small, as they are computed with."""
+    return {name: array.astype(np.float32) for name, array in weights.items()}
 
 
 class Layers(Protocol):
@@ -69,6 +74,12 @@ def word_heads(net: Layers, parts: Any) -> tuple[Any, Any]:
     """A word's pooled text features -> its identity, and the logits of its TRAITS."""
     word = net.dense("text.word", parts, 384)
     return net.linear("text.identity", word, 96), net.linear("text.traits", word, len(TRAITS))
+
+
+def uprightness(net: Layers, spots: Any) -> Any:
+    """The surroundings of each spot of ink -> a logit that is higher where it lies upright."""
+    hidden = net.dense("upright.second", net.dense("upright.first", spots, 128), 64)
+    return net.linear("upright.out", hidden, 1)[:, 0]
 
 
 class NumpyLayers:

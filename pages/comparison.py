@@ -3,6 +3,7 @@
 import streamlit as st
 
 from core.evidence.finding import Finding
+from core.evidence.miss_rate import DEFAULT_MISS_RATE, OFFERED_MISS_RATES, miss_rate_text
 from workbench.app import session
 from workbench.app.pickers import need_pair, paged, pick_pair
 from workbench.app.text import attempt, bullets, count, facts, moment, paragraph, plain, table
@@ -14,8 +15,6 @@ from workbench.charts.specimen import Specimen
 from workbench.charts.words import match_title, matched_word_chart
 from workbench.results import evidence_rows, level_text, log_lr_text
 
-MISS_RATES = (0.001, 0.005, 0.01, 0.02, 0.05, 0.1)
-USUAL_MISS_RATE = 0.01
 WORDS_SHOWN = 5
 
 bench = session.current_bench()
@@ -25,7 +24,7 @@ UNFINISHED = f"unfinished comparisons of {case.id}"
 
 def run_pairs(pairs: list[tuple[str, str]]) -> None:
     """Any rerun of the screen interrupts this, so what is left to do is remembered."""
-    miss_rate = st.session_state.get("miss_rate", USUAL_MISS_RATE)
+    miss_rate = st.session_state.get("miss_rate", DEFAULT_MISS_RATE)
     left = st.session_state[UNFINISHED] = list(pairs)
     with attempt(), st.spinner("Comparing"), session.progress() as report:
         while left:
@@ -109,8 +108,7 @@ def show_distances(finding: Finding) -> None:
     basis = (
         f"The tests use {count(tests.clusters, 'cluster')} of whole words."
         if tests.unit == "words"
-        else f"Whole words recur too rarely, so the tests use {tests.clusters} kinds of "
-        "recurring letter-sized pieces."
+        else "Whole words recur too rarely, so the tests use letter-sized pieces that read alike."
     )
     st.caption(f"{basis} If one person wrote both, the two curves should lie close together.")
     left, right = st.columns(2)
@@ -206,8 +204,10 @@ def show_result(runs: list[Entry[Run]]) -> None:
         table(evidence_rows(finding), "total")
     fate = "referred to an examiner" if finding.decision == "refer" else "set aside"
     st.caption(
-        f"A screening that may miss {100 * run.miss_rate:g}% of same-writer pairs would have this "
-        f"pair {fate}." + " That is not an elimination." * (finding.decision == "set_aside")
+        f"A screening that may miss {miss_rate_text(run.miss_rate)} of same-writer pairs "
+        f"would have this pair {fate}."
+        + " That is not an elimination."
+        * (finding.decision == "set_aside")
     )
     if finding.observations:
         st.subheader("For the examiner to weigh")
@@ -233,9 +233,9 @@ with header:
     with st.popover("Screening", icon=":material/tune:"):
         rate = st.select_slider(
             "Share of same-writer pairs that screening may miss",
-            MISS_RATES,
-            USUAL_MISS_RATE,
-            format_func=lambda share: f"{100 * share:g}%",
+            OFFERED_MISS_RATES,
+            DEFAULT_MISS_RATE,
+            format_func=miss_rate_text,
             key="miss_rate",
         )
         st.caption("It decides between “refer” and “set aside”, and changes no likelihood ratio.")

@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from core.document import PageSetup
-from core.exhibit import PenPage
+from core.exhibit import MM_PER_INCH, PenPage
 from core.read.axes import is_clearly_upright
 from core.words.edits import ChoosePages, SetScale, SetUpPage, page_scale, page_setup
 from workbench.app import session
@@ -17,8 +17,6 @@ from workbench.app.text import attempt, count, facts, moment, paragraph
 from workbench.app.viewer import Mark, orientation, show_page
 from workbench.cases.records import ExhibitRecord, FactsChanged, Observation, Run, Withdrawn
 from workbench.cases.wording import FIELD_NAMES
-
-MM_PER_INCH = 25.4
 
 bench = session.current_bench()
 case = bench.case

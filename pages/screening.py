@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from core.evidence.screening import DEFAULT_MISS_RATE
+from core.evidence.miss_rate import DEFAULT_MISS_RATE, OFFERED_MISS_RATES, miss_rate_text
 from workbench.app import session
 from workbench.app.pickers import paged
 from workbench.app.piles import ask_for_pile
@@ -16,7 +16,6 @@ from workbench.screening.queue import Queue, current_queue
 from workbench.screening.request import each_with_each
 from workbench.screening.run import ANALYSING, batch_of_paths, compare_now, waiting_pairs
 
-MISS_RATES = 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1
 ROWS_A_PAGE = 15
 WIDTHS = 0.6, 2.4, 2.4, 0.9, 2, 1.5, 1.7
 
@@ -89,9 +88,9 @@ def choose_miss_rate(batch: Batch) -> float:
     chosen = batch.fact("miss_rate")
     return st.select_slider(
         "Tolerated miss rate",
-        sorted({*MISS_RATES, chosen}),
+        sorted({*OFFERED_MISS_RATES, chosen}),
         chosen,
-        format_func=lambda rate: f"{100 * rate:g}%",
+        format_func=miss_rate_text,
         key=f"miss_rate/{batch.id}",
         on_change=lambda: batch.note(miss_rate=st.session_state[f"miss_rate/{batch.id}"]),
         help="The share of same-writer pairs, disguised ones included, that may be set aside.",

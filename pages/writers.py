@@ -6,6 +6,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from core.exhibit import sha256_of
 from core.writers.identification import Candidate
 from workbench.app import session
 from workbench.app.pickers import paged
@@ -14,7 +15,7 @@ from workbench.app.text import attempt, bullets, count, paragraph, plain
 from workbench.cases.records import Details
 from workbench.charts.svg import number
 from workbench.output import csv_bytes
-from workbench.sources import Progress, Source, sha256_of
+from workbench.sources import Progress, Source
 from workbench.writers.excerpts import excerpt
 from workbench.writers.library import Library
 from workbench.writers.search import Groups, Reader, all_hands, group_files, read_samples, search

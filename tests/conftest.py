@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from workbench.threads import use_one_thread
+
 ROOT = Path(__file__).resolve().parent.parent
 
-# As the command line and its workers do: more threads change the last digits of a sum.
-for library in ("OMP", "OPENBLAS", "MKL"):
-    os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+use_one_thread()
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

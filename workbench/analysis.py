@@ -4,14 +4,13 @@ Pages are cached by content, the examiner's set-up and the model, never by file 
 """
 
 import functools
-import hashlib
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from core.analysis import AS_FOUND, analyse_page
 from core.document import Document, PageAnalysis, PageSetup
-from core.exhibit import Exhibit
+from core.exhibit import Exhibit, sha256_of
 from core.model import Model
 from core.read import read_exhibit, read_file
 from workbench import cache
@@ -39,7 +38,7 @@ def analyse_bytes(
 
     `name` is for messages only. `setups` goes by page number, from 0.
     """
-    sha256 = hashlib.sha256(data).hexdigest()
+    sha256 = sha256_of(data)
 
     @functools.cache
     def exhibit() -> Exhibit:

@@ -6,7 +6,6 @@ of every key. The cache only saves time: any entry may be damaged, evicted or im
 
 import contextlib
 import functools
-import hashlib
 import os
 import threading
 from collections import OrderedDict
@@ -16,6 +15,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import core
 from core.errors import InputError
+from core.exhibit import sha256_of
 from workbench.home import data_folder
 from workbench.output import write_file
 from workbench.packing import pack, unpack
@@ -82,7 +82,7 @@ def code_version() -> str:
     sources = [*sorted(Path(core.__file__).parent.rglob("*.py"), key=Path.as_posix), Path(__file__)]
     sources.append(Path(__file__).with_name("packing.py"))
     code = "".join(path.read_text("utf-8") for path in sources)  # the same under any line ending
-    return hashlib.sha256(code.encode()).hexdigest()[:16]
+    return sha256_of(code.encode())[:16]
 
 
 def method_of(model: "Model") -> str:
@@ -91,7 +91,7 @@ def method_of(model: "Model") -> str:
 
 
 def _name(key: tuple[Any, ...]) -> str:
-    return hashlib.sha256(ascii((code_version(), key)).encode()).hexdigest()
+    return sha256_of(ascii((code_version(), key)).encode())
 
 
 def _path(name: str) -> Path:

@@ -17,12 +17,11 @@ import numpy as np
 from pydantic import BaseModel, ValidationError
 
 from core.errors import InputError
-from core.exhibit import PenPage
+from core.exhibit import PenPage, sha256_of
 from core.ink.inkml import to_inkml
 from core.ink.strokes import bounds, moved
 from core.words.edits import Transcript, page_transcript
 from workbench.cases.file import CaseFile
-from workbench.cases.log import digest
 from workbench.cases.records import Facts
 from workbench.cases.shelf import open_case
 from workbench.home import data_folder
@@ -177,7 +176,7 @@ def _save_round(file: CaseFile, sitting: Sitting, number: int, takes: list[PadTa
     devices = [DEVICES[take.pointer] for take in takes]
     data = _as_inkml(takes, {"prompts": text, "devices": " ".join(devices)})
     case = file.read()
-    label = next((k for k, held in case.exhibits.items() if held.sha256 == digest(data)), None)
+    label = next((k for k, held in case.exhibits.items() if held.sha256 == sha256_of(data)), None)
     if label is None:
         source = f"{SOURCE}, with a {' and a '.join(dict.fromkeys(devices))}; round {number}"
         facts = Facts(sitting.writer, "original", source, sitting.dated, "requested")

@@ -10,6 +10,7 @@ from typing import Any
 from core.errors import InputError
 from core.evidence.compare import compare as compare_documents
 from core.evidence.finding import Finding
+from core.evidence.miss_rate import DEFAULT_MISS_RATE, check_miss_rate
 from core.model import Model, load_model
 from core.read import read_exhibit, read_file
 from workbench import __version__
@@ -62,15 +63,14 @@ def compare(
     questioned: FilePath,
     references: FilePath | Iterable[FilePath],
     model: Model | None = None,
-    miss_rate: float = 0.01,
+    miss_rate: float = DEFAULT_MISS_RATE,
     progress: Callable[[str, int, int], object] | None = None,
 ) -> Comparison:
     """`progress` is told a file's name, how many of its pages are done, and how many it has."""
     several = [references] if isinstance(references, str | PathLike) else list(references)
     if not several:
         raise InputError("No reference was given. Name at least one file of known writing.")
-    if not 0 < miss_rate < 1:
-        raise InputError(f"The miss rate is {miss_rate}. Give a share above 0 and below 1.")
+    check_miss_rate(miss_rate)
     files = tuple(map(Path, [questioned, *several]))
     # Every file is opened before any is analysed, so that a bad last one costs no wait.
     contents = [read_file(file) for file in files]

@@ -1,6 +1,6 @@
 """Fitting and validating on all of this machine's cores."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
@@ -17,9 +17,8 @@ from core.validation.dataset import Row, TrueWords, read_index, true_words
 from core.validation.pairs import Pairs
 from core.validation.segmentation import WordScores, score_words
 from workbench.output import write_file
+from workbench.sources import Progress
 from workbench.workers import Failure, Task, Workers
-
-Progress = Callable[[str, int, int], object]
 
 
 def fit(
@@ -59,7 +58,7 @@ def validate_words(index: Path, model: Model, progress: Progress) -> WordScores:
             f"{index}: none of its files has true words. Put words.csv beside it, or give pen "
             "tables the columns true_word and true_text."
         )
-    return score_words(pages, model)
+    return score_words(pages)
 
 
 def validate_identification(
@@ -69,8 +68,7 @@ def validate_identification(
     rows = identification.rows_to_use(read_index(index))
     with _mapping(model, progress) as map_:
         sheets = map_("Analysing", identification.sheet_of, [(row, words) for row in rows])
-    marks = set(model.arrays("files")["files"].tolist())
-    seen = sum(int(sheet.sha256[:12], 16) in marks for sheet in sheets)
+    seen = fitting.seen_in_fitting((sheet.sha256 for sheet in sheets), model)
     return identification.summarise(list(identification.trials(sheets, model))), seen
 
 

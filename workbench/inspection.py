@@ -14,7 +14,7 @@ def inspect(file: str | PathLike[str], model: Model | None = None) -> dict[str, 
     """What `workbench inspect --json` prints. Words that are left out are listed apart."""
     model = model or load_model()
     document = analyse_file(Path(file), model)
-    clusters = cluster_documents([document], model)
+    clusters = cluster_documents([document])
     return {
         "kind": document.kind,
         "sha256": document.sha256,

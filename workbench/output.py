@@ -1,4 +1,4 @@
-"""Results as CSV and JSON, and files that are written whole or not at all."""
+"""Results as CSV, JSON and text, and files that are written whole or not at all."""
 
 import csv
 import io
@@ -34,6 +34,11 @@ def _cell(value: object) -> object:
         runs = value.lstrip().startswith(_FORMULA_STARTS) or value.startswith(("\t", "\r"))
         return f"'{value}" if runs else value
     return _plain(value)
+
+
+def text_table(rows: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
 def json_text(value: object) -> str:

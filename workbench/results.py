@@ -7,7 +7,7 @@ from typing import Any
 
 from core.evidence.finding import Finding, Weight
 from core.evidence.scale import TERMS
-from core.exhibit import Kind
+from core.exhibit import MM_PER_INCH, Kind
 from workbench.charts.svg import number
 from workbench.output import csv_bytes
 
@@ -116,5 +116,5 @@ def _p_text(p_value: float) -> str:
 
 def scale_text(kind: Kind, units_per_mm: float) -> str:
     if kind == "scan":
-        return f"{units_per_mm * 25.4:.0f} dpi"
+        return f"{units_per_mm * MM_PER_INCH:.0f} dpi"
     return f"1 unit = {1 / units_per_mm:.3g} mm"

@@ -1,6 +1,5 @@
 """Many files at once: finding them, and analysing each content once."""
 
-import hashlib
 import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from pathlib import Path
 from core.analysis import analyse
 from core.document import Document
 from core.errors import InputError
+from core.exhibit import sha256_of
 from core.model import Model
 from core.read import read_exhibit, read_file
 from workbench.analysis import keep_document, recall_document
@@ -40,10 +40,6 @@ class Source:
                 "Put the original back, or start again."
             )
         return data
-
-
-def sha256_of(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
 
 
 def source_at(name: str, folder: Path = Path()) -> Source:

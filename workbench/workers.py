@@ -19,6 +19,7 @@ from typing import Any, Self
 from core.errors import InputError
 from core.model import Model, load_model
 from workbench.cache import code_version
+from workbench.threads import ONE_THREAD
 
 FEWEST_FOR_PROCESSES = 6  # fewer tasks are over before the processes would have started
 
@@ -134,12 +135,11 @@ class Workers:
 
         cores = self._cores or loky.cpu_count()
         lifeline, held = multiprocessing.Pipe(duplex=False)
-        one_thread = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL")}
         pool = loky.ProcessPoolExecutor(
             cores,
             initializer=_start_process,
             initargs=(lifeline, model_file, code_version()),
-            env=one_thread | {"OPENCV_FOR_THREADS_NUM": "1"},
+            env=ONE_THREAD | {"OPENCV_FOR_THREADS_NUM": "1"},
         )
         self._running.enter_context(held)
         self._running.callback(pool.shutdown, kill_workers=True)

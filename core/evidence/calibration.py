@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
-from core.evidence.finding import DistanceTests, ErrorRates
+from core.evidence.finding import ErrorRates
 
 COMPARISONS = ("scan against scan", "scan against pen", "pen against pen")
 SCANS, MIXED, PENS = range(3)
@@ -20,6 +20,8 @@ MOST_IF_UNUSUAL = 1.9  # log10 LR, short of "probable"
 MOST_OF_STYLE = 4.0
 MOST_OF_A_TEST = 2.2
 UNITS = ("words", "pieces")
+WORDS_TAKE_OVER = (16, 100)  # distances of each kind; at 40, words and pieces count alike
+TOWARDS_THE_MEAN = 0.1
 
 
 def band_of(amount: Floats) -> Ints:
@@ -36,7 +38,7 @@ class DistanceLine:
 
     @staticmethod
     def terms(excess: Any, count: Any) -> list[Any]:
-        return [excess, excess * np.log10(np.clip(count, 8, 1000) / 8)]
+        return [excess, excess * np.log10(np.clip(count, 8, 4000) / 8)]
 
     def __call__(self, score: Any, count: Any) -> Any:
         # Between far below within suggests tracing, and is no more a sign of one writer than 0 is.
@@ -73,12 +75,12 @@ def tempered(style: Any) -> Any:
     return MOST_OF_STYLE * np.tanh(style / MOST_OF_STYLE)
 
 
-def scores_of(tests: DistanceTests | None) -> tuple[float, float, float, float]:
-    """The unit, signed KS statistic, KL divergence, and the count of the scarcer distances."""
-    if tests is None:
-        return -1, 0, 0, 0
-    count = min(len(tests.within), len(tests.between))
-    return UNITS.index(tests.unit), tests.ks_signed, tests.kl_divergence, count
+def share_of_words(count: Any) -> Any:
+    """How far the tests on words count, against those on pieces, with so many distances.
+
+    It rises by degrees, so that one word more or less cannot swing the result.
+    """
+    return np.interp(np.log(np.maximum(count, 1)), np.log(WORDS_TAKE_OVER), (0, 1))
 
 
 def kl_score(ks_signed: Any, divergence: Any) -> Any:
@@ -115,25 +117,35 @@ class Calibration:
     real_disguise: bool
 
     def style(self, kind: Ints, terms: Sequence[Any] | Floats) -> Floats:
-        """Log10 LRs. Of several stand-ins, the one nearest to no evidence; 0 if they disagree."""
+        """Log10 LRs. Of several stand-ins, the one nearest to no evidence.
+
+        A small part of their mean is kept, which still orders the pairs on which they disagree.
+        """
         log10_lr = np.zeros(kind.shape, np.float32)
         for number, comparison in enumerate(self.comparisons):
             if comparison and (pairs := kind == number).any():
                 each = [
                     sum(w * t for w, t in zip(ws, terms, strict=True)) for ws in comparison.style
                 ]
-                log10_lr[pairs] = np.clip(0, np.min(each, axis=0), np.max(each, axis=0))[pairs]
+                weakest = np.clip(0, np.min(each, axis=0), np.max(each, axis=0))
+                kept = TOWARDS_THE_MEAN * (np.mean(each, axis=0) - weakest)
+                log10_lr[pairs] = (weakest + kept)[pairs]
         return log10_lr
 
     def fused(self, kind: Ints, style: Floats, tests: Floats) -> Floats:
-        """(3, pairs) fused, KS and KL log10 LRs. `tests` has rows as from `scores_of`."""
-        unit, *scores = tests.T
-        lines = np.stack([style, *np.full((2, len(style)), np.nan)])
+        """(3, pairs) fused, KS and KL log10 LRs. `tests` holds each pair's `Recurrence.scores`."""
+        lines = np.zeros((len(UNITS), 3, len(style)))
+        shares = np.zeros((len(UNITS), len(style)))
         for number, comparison in enumerate(self.comparisons):
             for name, fusion in comparison.fusion.items() if comparison else ():
-                pairs = (kind == number) & (unit == UNITS.index(name))
-                lines[:, pairs] = fusion(style[pairs], *(score[pairs] for score in scores))
-        return lines
+                unit = UNITS.index(name)
+                pairs = (kind == number) & (tests[:, unit, 2] > 0)
+                lines[unit][:, pairs] = fusion(style[pairs], *tests[pairs, unit].T)
+                shares[unit, pairs] = 1
+        of_words = share_of_words(tests[:, 0, 2])
+        shares = np.where(shares.all(axis=0), [of_words, 1 - of_words], shares)
+        untested = np.stack([style, *np.full((2, len(style)), np.nan)])
+        return np.where(shares.any(axis=0), (shares[:, None] * lines).sum(axis=0), untested)
 
     def band(self, kind: int, band: int) -> Band | None:
         comparison = self.comparisons[kind]

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.document import Document
-from core.evidence.calibration import MISS_RATES, Band, band_of, scores_of
+from core.evidence.calibration import MISS_RATES, Band, band_of
 from core.evidence.copies import share_writing, without_repeats
+from core.evidence.distance_tests import PERMUTATIONS
 from core.evidence.finding import Finding, Weight
 from core.evidence.limitations import Circumstances, limitations
+from core.evidence.miss_rate import DEFAULT_MISS_RATE
 from core.evidence.observations import disguise_signs, fluency_signs
 from core.evidence.recurrence import recurrence
 from core.evidence.screening import (
-    DEFAULT_MISS_RATE,
     REASONS,
     Reason,
     both_unusual,
@@ -31,8 +32,12 @@ def compare(
     model: Model,
     miss_rate: float = DEFAULT_MISS_RATE,
     exhibits: Sequence[Exhibit] = (),
+    permutations: int = PERMUTATIONS,
 ) -> Finding:
-    """`exhibits`, questioned first, add observations on pen movement and change no number."""
+    """`exhibits`, questioned first, add observations on pen movement and change no number.
+
+    `permutations` affects only the p-values.
+    """
     # In the order of their contents, so that the order in which they were given changes nothing.
     order = sorted(range(len(references)), key=lambda n: references[n].sha256)
     documents, repeats = without_repeats([questioned])
@@ -41,7 +46,7 @@ def compare(
     a, b = profile_with(documents[:1], model.weights), profile_with(known, model.weights)
     screened = screen(a, b, model, copies=share_writing(documents[:1], known))
     reason = Reason(screened.reason.item())
-    found = recurrence(documents, model)
+    found = recurrence(documents, permutations)
     tests = found.tests
 
     kind, amount = comparison_of(a, b)[0], lesser_amount(a, b)[0]
@@ -49,7 +54,7 @@ def compare(
     fused = ks = kl = style = None
     if not reason:
         style = screened.score.item()
-        lines = model.calibration.fused(kind, screened.score[0], np.array([scores_of(tests)]))
+        lines = model.calibration.fused(kind, screened.score[0], found.scores[None])
         fused, ks, kl = (None if np.isnan(line) else float(line) for line in lines[:, 0])
     lower, upper, _ = model.calibration.limits(
         kind, amount, both_unusual(a, b, model.calibration)[0], miss_rate

@@ -8,24 +8,29 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Bools, Floats, Ints, members
+from core.arrays import Bools, Floats, Ints, members, thinned
 from core.evidence.finding import DistanceTests, Unit
 
 PERMUTATIONS = 999
 PSEUDO_COUNT = 0.5
 FEWEST_DISTANCES = 8  # of each kind, within and between
+MOST_STEPS = 200  # at which the cumulative curves of each shuffle are compared
 
 
 @dataclass(frozen=True, eq=False)
 class Occurrences:
-    """Words or pieces that recur on both sides, and every pair of them that shares a cluster."""
+    """Words or pieces in their clusters, and the pairs of them whose distances are tested.
 
-    cluster: Ints  # ascending from 0
+    Neither the clusters nor the pairs may depend on which side anything is on.
+    """
+
+    cluster: Ints
     questioned: Bools
     pairs: Ints  # (p, 2)
 
     @classmethod
     def of(cls, cluster: Ints, questioned: Bools) -> "Occurrences":
+        """With every pair that shares a cluster."""
         pairs = np.argwhere(np.triu(cluster[:, None] == cluster, 1))
         return cls(cluster, questioned, pairs)
 
@@ -50,36 +55,38 @@ class Occurrences:
 def distance_tests(
     found: Occurrences, distances: Floats, unit: Unit, permutations: int = PERMUTATIONS
 ) -> DistanceTests:
-    cluster = np.unique(found.cluster[found.pairs[:, 0]], return_inverse=True)[1]
     # Scaled without looking at the sides, so the shuffled data are scaled just the same.
-    means = np.bincount(cluster, distances) / np.bincount(cluster)
-    scaled = (distances + 1e-9) / (means[cluster] + 1e-9)
+    scaled = _scaled(distances, found.cluster[found.pairs] if unit == "words" else found.pairs)
     order = np.argsort(scaled, kind="stable")
-    scaled, (first, second) = scaled[order], found.pairs[order].T
+    scaled, between, (first, second) = scaled[order], found.between[order], found.pairs[order].T
+    steps = np.flatnonzero(np.diff(scaled, append=np.inf) > 0) + 1
+    gaps = _gaps(_counts_below(between[:, None], steps), steps)[:, 0]
+    widest = int(np.abs(gaps).argmax())
 
     sides = _shuffled_sides(found, permutations)
-    between = sides[first] != sides[second]  # (distances, 1 + permutations)
-    below = np.cumsum(between, axis=0, dtype=np.int32)
-    steps = np.flatnonzero(np.diff(scaled, append=np.inf) > 0)
-    count_between = int(below[-1, 0])
-    count_within = len(scaled) - count_between
-    # The gap between the cumulative curves, times both counts, so that it stays a whole number.
-    gaps = (steps[:, None] + 1) * count_between - below[steps] * np.int64(len(scaled))
-    widest = int(np.abs(gaps[:, 0]).argmax())
-    signed = float(gaps[widest, 0] / (count_within * count_between))
-    divergences = _divergences(below, steps, bins=int(np.clip(np.sqrt(found.fewest), 3, 10)))
+    coarse = thinned(steps[::-1], MOST_STEPS)[::-1]
+    below = _counts_below(sides[first] != sides[second], coarse)
+    divergences = _divergences(below, coarse, bins=int(np.clip(np.sqrt(found.fewest), 3, 10)))
     return DistanceTests(
         unit=unit,
-        clusters=len(means),
-        within=scaled[~between[:, 0]],
-        between=scaled[between[:, 0]],
-        ks_statistic=abs(signed),
-        ks_signed=signed,
-        ks_location=float(scaled[steps[widest]]),
-        ks_p_value=_p_value(np.abs(gaps).max(axis=0)),
+        clusters=len(np.unique(found.cluster[found.pairs])),
+        within=scaled[~between],
+        between=scaled[between],
+        ks_statistic=float(abs(gaps[widest])),
+        # The widest gap alone would jump from one sign to the other where the curves cross.
+        ks_signed=float(gaps.max() + gaps.min()),
+        ks_location=float(scaled[steps[widest] - 1]),
+        ks_p_value=_p_value(np.abs(_gaps(below, coarse)).max(axis=0)),
         kl_divergence=float(divergences[0]),
         kl_p_value=_p_value(divergences),
     )
+
+
+def _scaled(distances: Floats, groups: Ints) -> Floats:
+    """Each distance over the mean distances of the (p, 2) groups that its two ends are in."""
+    sums = np.bincount(groups.ravel(), distances.repeat(2))
+    means = sums[groups] / np.bincount(groups.ravel())[groups]
+    return (distances + 1e-9) / (np.sqrt(means.prod(axis=1)) + 1e-9)
 
 
 def _shuffled_sides(found: Occurrences, permutations: int) -> Bools:
@@ -92,12 +99,22 @@ def _shuffled_sides(found: Occurrences, permutations: int) -> Bools:
     return sides
 
 
+def _counts_below(between: Bools, steps: Ints) -> Ints:
+    """(steps, arrangements): how many of the shortest so many distances are between the sides."""
+    return np.add.reduceat(between, np.append(0, steps[:-1]), dtype=np.int32).cumsum(axis=0)
+
+
+def _gaps(below: Ints, steps: Ints) -> Floats:
+    """The cumulative curve of the within distances, less that of the between distances."""
+    within = steps[:, None] - below
+    return within / np.maximum(within[-1], 1) - below / np.maximum(below[-1], 1)
+
+
 def _divergences(below: Ints, steps: Ints, bins: int) -> Floats:
     """KL(between ‖ within), in nats, over bins that hold equal shares of the pooled distances."""
-    wanted = np.arange(1, bins + 1) * len(below) // bins - 1
-    edges = np.unique(steps[np.searchsorted(steps, wanted)])
+    edges = np.unique(np.searchsorted(steps, np.arange(1, bins + 1) * steps[-1] // bins))
     between = np.diff(below[edges], axis=0, prepend=0)
-    within = np.diff(edges, prepend=-1)[:, None] - between
+    within = np.diff(steps[edges], prepend=0)[:, None] - between
     p, q = ((n + PSEUDO_COUNT) / (n + PSEUDO_COUNT).sum(axis=0) for n in (between, within))
     return np.sum(p * np.log(p / q), axis=0)
 

@@ -32,18 +32,22 @@ class Weight:
 
 @dataclass(frozen=True, eq=False)
 class DistanceTests:
-    """Within and between distances, scaled per cluster, and the tests of their difference."""
+    """Within and between distances, scaled to a mean near 1, and the tests of their difference."""
 
     unit: Unit
     clusters: int
     within: Floats
     between: Floats
     ks_statistic: float
-    ks_signed: float  # positive where between exceeds within
+    ks_signed: float  # the widest gap where between is the longer, less the widest where it is not
     ks_location: float  # the distance at which the cumulative curves are furthest apart
     ks_p_value: float
     kl_divergence: float
     kl_p_value: float
+
+    @property
+    def fewest(self) -> int:
+        return min(len(self.within), len(self.between))
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from core.document import Document
 from core.evidence.curves import bends
 from core.exhibit import Exhibit, PenPage, Stroke
 from core.ink.paths import path_ends
-from core.ink.trace import pen_speed
+from core.ink.strokes import arc_length, pen_speed
 
 CLEAR_BEND, QUICK = 0.15, 4  # radians, and points along the line
 
@@ -71,7 +71,7 @@ def pen_fluency(exhibits: Sequence[Exhibit]) -> dict[Sign, list[float]]:
         strokes = [s for s in page.strokes if s.t is not None and len(s.xy) > 8]
         height = np.median([np.ptp(stroke.xy[:, 1]) for stroke in strokes] or np.zeros(1))
         for stroke in strokes:
-            length = np.hypot(*np.diff(stroke.xy, axis=0).T).sum()
+            length = arc_length(stroke.xy)[-1]
             if 0 < height < length:
                 values[SLOWNESS].append(float(np.ptp(np.asarray(stroke.t)) * height / length))
                 values[HESITATION].append(_speed_dips(stroke) * height / length)

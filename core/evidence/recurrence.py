@@ -5,38 +5,53 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Bools, Floats, Ints, members
+from core.arrays import Bools, Floats, Ints, members, thinned
 from core.document import Document
+from core.evidence.calibration import share_of_words
 from core.evidence.distance_tests import FEWEST_DISTANCES, PERMUTATIONS, Occurrences, distance_tests
 from core.evidence.finding import DistanceTests, MatchedWord, WordAt
 from core.evidence.word_distance import Stretch, curves_of, distances
-from core.model import Model
 from core.words.clusters import cluster, cluster_documents
 
-ENOUGH_DISTANCES = 40  # of each kind; with fewer, pieces give the steadier test
-SAME_PIECE = (0.5, 0.35, 0.2)  # mean cosine between two clusters' pieces, eased for short texts
+SAME_PIECE = 0.5  # mean cosine between two clusters' pieces
+LOOK_ALIKES = 16  # of each piece
 MOST_OF_A_SIDE = 8  # occurrences in one cluster, so that "the" does not drown the rest
 MOST_OCCURRENCES = 1500
-MOST_PIECES_OF_A_SIDE = 1500
+MOST_PIECES_OF_A_SIDE = 600
 
 
 @dataclass(frozen=True, eq=False)
 class Recurrence:
-    tests: DistanceTests | None
+    words: DistanceTests | None
+    pieces: DistanceTests | None  # None also where words recur often enough to stand alone
     matches: tuple[MatchedWord, ...]
 
+    @property
+    def tests(self) -> DistanceTests | None:
+        """Those that weigh more."""
+        on_words = self.words and share_of_words(self.words.fewest) >= 0.5
+        return self.words if on_words else self.pieces or self.words
 
-def recurrence(
-    documents: Sequence[Document], model: Model, permutations: int = PERMUTATIONS
-) -> Recurrence:
+    @property
+    def scores(self) -> Floats:
+        """For each of UNITS: signed KS, KL, and the count of the scarcer distances, 0 if none."""
+        return np.array(
+            [
+                (tests.ks_signed, tests.kl_divergence, tests.fewest) if tests else (0.0, 0.0, 0.0)
+                for tests in (self.words, self.pieces)
+            ]
+        )
+
+
+def recurrence(documents: Sequence[Document], permutations: int = PERMUTATIONS) -> Recurrence:
     """The first document is the questioned one, and the rest are pooled as one side."""
-    clusters = cluster_documents(documents, model)
+    clusters = cluster_documents(documents)
     places = list(clusters)
     rows, found = _on_both_sides(
         np.array(list(clusters.values()), int), np.array([at.document == 0 for at in places], bool)
     )
     matches: tuple[MatchedWord, ...] = ()
-    word_tests = None
+    words = None
     if len(rows):
         chosen = [places[row] for row in rows]
         stretches = [curves_of(documents[at.document].pages[at.page], at.word) for at in chosen]
@@ -44,10 +59,9 @@ def recurrence(
         matches = _matches(documents, chosen, found, apart)
         testable, kept = found.testable()
         if testable.fewest >= FEWEST_DISTANCES:
-            word_tests = distance_tests(testable, apart[kept], "words", permutations)
-        if testable.fewest >= ENOUGH_DISTANCES:
-            return Recurrence(word_tests, matches)
-    return Recurrence(_piece_tests(documents, permutations) or word_tests, matches)
+            words = distance_tests(testable, apart[kept], "words", permutations)
+    enough = words and share_of_words(words.fewest) == 1
+    return Recurrence(words, None if enough else _piece_tests(documents, permutations), matches)
 
 
 def _on_both_sides(clusters: Ints, questioned: Bools) -> tuple[Ints, Occurrences]:
@@ -55,7 +69,7 @@ def _on_both_sides(clusters: Ints, questioned: Bools) -> tuple[Ints, Occurrences
     count = int(clusters.max(initial=-1)) + 1
     sides = [members(np.where(questioned == side, clusters, -1), count) for side in (True, False)]
     groups = [
-        np.concatenate([_thinned(q, MOST_OF_A_SIDE), _thinned(r, MOST_OF_A_SIDE)])
+        np.concatenate([thinned(q, MOST_OF_A_SIDE), thinned(r, MOST_OF_A_SIDE)])
         for q, r in zip(*sides, strict=True)
         if len(q) and len(r)
     ]
@@ -63,10 +77,6 @@ def _on_both_sides(clusters: Ints, questioned: Bools) -> tuple[Ints, Occurrences
     sizes = sizes[np.cumsum(sizes) <= MOST_OCCURRENCES]
     rows = np.concatenate([np.zeros(0, int), *groups[: len(sizes)]])
     return rows, Occurrences.of(np.repeat(np.arange(len(sizes)), sizes), questioned[rows])
-
-
-def _thinned(rows: Ints, most: int) -> Ints:
-    return rows if len(rows) <= most else rows[np.arange(most) * len(rows) // most]
 
 
 def _matches(
@@ -96,16 +106,25 @@ def _piece_tests(documents: Sequence[Document], permutations: int) -> DistanceTe
     if not questioned or not reference:
         return None
     stretches, texts = zip(*questioned, *reference, strict=True)
-    for least in SAME_PIECE:
-        clusters = cluster(np.array(texts), least)
-        rows, found = _on_both_sides(clusters, np.arange(len(texts)) < len(questioned))
-        found, _ = found.testable()
-        if found.fewest >= ENOUGH_DISTANCES:
-            break
+    vectors = np.array(texts)
+    sides = np.arange(len(texts)) < len(questioned)
+    found = Occurrences(cluster(vectors, SAME_PIECE), sides, _look_alikes(vectors))
     if found.fewest < FEWEST_DISTANCES:
         return None
-    apart = distances([stretches[row] for row in rows], found.pairs)
-    return distance_tests(found, apart, "pieces", permutations)
+    return distance_tests(found, distances(stretches, found.pairs), "pieces", permutations)
+
+
+def _look_alikes(vectors: Floats) -> Ints:
+    """(p, 2): each piece with those that read most like it, on either side.
+
+    A rescan changes few of these pairs, where it would deal the pieces into other clusters.
+    """
+    count = min(LOOK_ALIKES, max(1, len(vectors) // 4))
+    cosines = vectors @ vectors.T
+    np.fill_diagonal(cosines, -np.inf)
+    paired = np.zeros(cosines.shape, bool)
+    np.put_along_axis(paired, np.argpartition(cosines, -count)[:, -count:], True, axis=1)
+    return np.argwhere(np.triu(paired | paired.T))
 
 
 def _pieces(documents: Sequence[Document]) -> list[tuple[Stretch, Floats]]:
@@ -118,4 +137,4 @@ def _pieces(documents: Sequence[Document]) -> list[tuple[Stretch, Floats]]:
         ):
             if 2 <= len(rows) <= 30:
                 pieces.append(((curves, rows), text))
-    return [pieces[row] for row in _thinned(np.arange(len(pieces)), MOST_PIECES_OF_A_SIDE)]
+    return [pieces[row] for row in thinned(np.arange(len(pieces)), MOST_PIECES_OF_A_SIDE)]

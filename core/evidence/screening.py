@@ -16,11 +16,11 @@ from core.evidence.calibration import (
     Calibration,
 )
 from core.evidence.copies import SAME_FINGERPRINT
+from core.evidence.miss_rate import DEFAULT_MISS_RATE
 from core.evidence.style import PEN, SCAN, Profiles
 from core.evidence.style_terms import style_terms
 from core.model import Model
 
-DEFAULT_MISS_RATE = 0.01
 PLAINLY_ALIKE = 3.5  # a style score that no page reaches against one that lies another way
 UNLIKE_SHARES = 0.45  # of capitals, or of Arabic script, between the two sides
 

@@ -1,12 +1,12 @@
 """A hand in a few hundred numbers, and how alike two hands are whatever they wrote."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from core.arrays import Bools, Floats, Ints, unit_rows
+from core.arrays import Bools, Columns, Floats, Ints, unit_rows
 from core.document import Document, PageAnalysis
 from core.evidence.copies import FINGERPRINT, fingerprint, without_repeats
 from core.evidence.texture import flattened
@@ -15,12 +15,13 @@ from core.model import Model
 from core.network import TRAITS, Weights
 
 COHORT = 60  # the most similar background pages, against which a score is measured
+OWN_PAGES = 2  # of one writer in the background; the nearest so many may be this very hand
 LEAST_SPREAD = 0.04  # a cohort of distant strangers agrees closely, and would inflate every score
 SCAN, PEN = 1, 2
 
 
 @dataclass(frozen=True, eq=False)
-class Profiles:
+class Profiles(Columns):
     """One row for each body of writing: a document, or one writer's documents together."""
 
     vector: Floats
@@ -38,17 +39,6 @@ class Profiles:
     arabic: Floats
     upright: Bools
     fingerprint: Floats
-
-    @classmethod
-    def stack(cls, parts: Sequence["Profiles"]) -> "Profiles":
-        return cls(*(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(cls)))
-
-    def __getitem__(self, rows: Any) -> "Profiles":
-        rows = [rows] if np.isscalar(rows) else rows
-        return Profiles(*(getattr(self, f.name)[rows] for f in fields(self)))
-
-    def __len__(self) -> int:
-        return len(self.amount)
 
 
 def pooled_texture(documents: Sequence[Document], weights: Weights) -> Floats:
@@ -68,8 +58,9 @@ def _written(page: PageAnalysis) -> Floats:
 
 def project(textures: Floats, weights: Weights) -> Floats:
     """Unit vectors in a space where one writer's pages vary little."""
-    reduced = (textures - weights["style.mean"]) @ weights["style.axes"]
-    return unit_rows(reduced @ weights["style.whitening"])
+    return unit_rows(
+        (textures - weights["style.mean"]) @ weights["style.axes"] * weights["style.gains"]
+    )
 
 
 def strangeness(surroundings: Floats, amount: float, weights: Weights) -> float:
@@ -91,7 +82,7 @@ def profile_with(documents: Sequence[Document], weights: Weights) -> Profiles:
     texture = pooled_texture(documents, weights)
     vector = project(texture, weights)
     background, content = weights["style.background"] @ vector, pooled_content(documents, weights)
-    cohort = np.argsort(background, kind="stable")[-COHORT:]
+    cohort = np.argsort(background, kind="stable")[-COHORT - OWN_PAGES : -OWN_PAGES]
     tallies = np.array([_tally(page) for page in pages]).reshape(-1, 6)
     amount, printed, *measures = tallies.sum(axis=0)
     surroundings = np.reshape([page.description.surroundings for page in pages], (-1, FEATURES))

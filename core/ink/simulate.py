@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from core.arrays import Floats, Image
-from core.exhibit import PenPage, ScanPage
+from core.exhibit import MM_PER_INCH, PenPage, ScanPage
 from core.ink.draw import draw_strokes
 from core.ink.frame import transform
 
@@ -30,8 +30,8 @@ def as_scan(page: PenPage, rng: np.random.Generator, dpi: float = 200) -> ScanPa
     """Pen data drawn as a scan of ballpoint on paper. The page must know its scale."""
     if page.units_per_mm is None:
         raise ValueError("A page needs a scale to be drawn at a resolution.")
-    width = rng.uniform(0.3, 0.4) * dpi / 25.4
-    drawing, _ = draw_strokes(page.strokes, dpi / 25.4 / page.units_per_mm, width)
+    width = rng.uniform(0.3, 0.4) * dpi / MM_PER_INCH
+    drawing, _ = draw_strokes(page.strokes, dpi / MM_PER_INCH / page.units_per_mm, width)
     drawing = np.pad(drawing, int(dpi / 3), constant_values=255)
     paper = 243 + 1.5 * cloud(drawing.shape, dpi, rng) + 1.5 * cloud(drawing.shape, 2, rng)
     grey = paper * (1 - 0.85 * inked(drawing, width, 0.12, rng) / 255)

@@ -14,6 +14,13 @@ def arc_length(xy: Floats) -> Floats:
     return np.concatenate([[0.0], np.cumsum(np.hypot(*np.diff(xy, axis=0).T))])
 
 
+def pen_speed(stroke: Stroke, window: float = 0.02) -> Floats:
+    """Speed at each sample, over `window` seconds each way so that the sampling rate drops out."""
+    t, along = np.maximum.accumulate(np.asarray(stroke.t, float)), arc_length(stroke.xy)
+    start, stop = np.maximum(t - window, t[0]), np.minimum(t + window, t[-1])
+    return (np.interp(stop, t, along) - np.interp(start, t, along)) / np.maximum(stop - start, 1e-6)
+
+
 def interpolate(at: Floats, along: Floats, rows: Floats) -> Floats:
     """`np.interp` for each column of `rows`."""
     return np.column_stack([np.interp(at, along, column) for column in rows.T])

@@ -15,6 +15,7 @@ from core.ink.frame import scaling, shift, skew, transform, turning
 from core.ink.paths import renumbered, resampled
 from core.ink.rules import RULE_LENGTH, without_straight_lines
 from core.ink.scan import MAX_PIXELS, scanned_ink
+from core.ink.strokes import pen_speed
 
 SINGLE_KD_TREE = 4
 PEN_WIDTH = 3.0  # pixels at UNIT: a ballpoint's line, so that loops close as they do on paper
@@ -97,14 +98,6 @@ def _nearest(samples: Floats, xy: Floats) -> Ints:
     samples = samples.astype(np.float32)
     tree = cv2.flann.Index(samples, {"algorithm": SINGLE_KD_TREE})
     return tree.knnSearch(xy, 1, params={"checks": -1})[0].ravel().astype(int)
-
-
-def pen_speed(stroke: Stroke, window: float = 0.02) -> Floats:
-    """Speed at each sample, over `window` seconds each way so that the sampling rate drops out."""
-    t = np.maximum.accumulate(np.asarray(stroke.t, float))
-    along = np.cumsum(np.hypot(*np.diff(stroke.xy, axis=0, prepend=stroke.xy[:1]).T))
-    start, stop = np.maximum(t - window, t[0]), np.minimum(t + window, t[-1])
-    return (np.interp(stop, t, along) - np.interp(start, t, along)) / np.maximum(stop - start, 1e-6)
 
 
 def inside(xy: Floats, box: Box) -> Bools:

@@ -1,7 +1,6 @@
 """Bytes to scanned pages or pen strokes. The format is told from the content, never the name."""
 
 import gzip
-import hashlib
 import io
 import re
 import zlib
@@ -11,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from core.errors import InputError
-from core.exhibit import Exhibit, PenPage, ScanPage
+from core.exhibit import Exhibit, PenPage, ScanPage, sha256_of
 from core.read import limits
 from core.read.pages import naming
 from core.read.text import decode
@@ -45,15 +44,17 @@ def read_file(path: Path) -> bytes:
             raise InputError(f"{cause.lower()}. Check the path.") from error
 
 
-def read_exhibit(data: bytes, name: str, columns: Mapping[str, str] | None = None) -> Exhibit:
+def read_exhibit(
+    data: bytes, name: str, columns: Mapping[str, str] | None = None, colour: bool = False
+) -> Exhibit:
     """`name` is used in messages only. `columns` maps a pen table's roles to its column names."""
     # Absurd values in a damaged file overflow on their way to being dropped.
     with naming(name), np.errstate(all="ignore"):
         _check_size(len(data))
-        sha256 = hashlib.sha256(data).hexdigest()
+        sha256 = sha256_of(data)
         if data.startswith(b"\x1f\x8b"):
             data = _unzipped(data)
-        scans = _scan_pages(data, name)
+        scans = _scan_pages(data, name, colour)
         if scans is not None:
             return Exhibit("scan", sha256, scans)
         return Exhibit("pen", sha256, tuple(_pen_pages(data, columns)))
@@ -72,16 +73,16 @@ def _unzipped(data: bytes) -> bytes:
     return content
 
 
-def _scan_pages(data: bytes, name: str) -> Sequence[ScanPage] | None:
+def _scan_pages(data: bytes, name: str, colour: bool) -> Sequence[ScanPage] | None:
     for kind, signature in IMAGE_SIGNATURES.items():
         if re.match(signature, data, re.DOTALL):
             from core.read.image import read_image
 
-            return read_image(data, kind, name)
+            return read_image(data, kind, name, colour)
     if b"%PDF-" in data[:1024]:
         from core.read.pdf import read_pdf
 
-        return read_pdf(data, name)
+        return read_pdf(data, name, colour)
     return None
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from core.errors import InputError
+from core.exhibit import MM_PER_INCH
 
 ROLES = {
     "x": "Position across the page",
@@ -27,7 +28,14 @@ USUAL_NAMES = {
     "pressure": "pressure p force f penpressure normalpressure press",
     "page": "page pageid pagenr pageno pagenumber",
 }
-UNITS_PER_MM = {"mm": 1, "cm": 0.1, "m": 0.001, "in": 1 / 25.4, "pt": 72 / 25.4, "himetric": 100}
+UNITS_PER_MM = {
+    "mm": 1,
+    "cm": 0.1,
+    "m": 0.001,
+    "in": 1 / MM_PER_INCH,
+    "pt": 72 / MM_PER_INCH,
+    "himetric": 100,
+}
 _UNIT = re.compile(r"[(\[]([^()\[\]]*)[)\]]$|[ _/](mm|cm|in|pt|px|s|sec|ms|us|μs|ns)$")
 
 

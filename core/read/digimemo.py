@@ -3,12 +3,12 @@
 import numpy as np
 
 from core.errors import InputError
-from core.exhibit import PenPage
+from core.exhibit import MM_PER_INCH, PenPage
 from core.read import limits
 from core.read.pen import Samples, pen_page
 
 HEADER_BYTES = 40
-UNITS_PER_MM = 1000 / 25.4
+UNITS_PER_MM = 1000 / MM_PER_INCH
 PEN_STATES = range(0x80, 0x88)
 TIME_AND_LAYER = (0x88, 0x90)
 

@@ -10,7 +10,7 @@ from PIL import ExifTags, Image, ImageOps
 
 from core.arrays import Image as Pixels
 from core.errors import InputError
-from core.exhibit import ScanPage
+from core.exhibit import MM_PER_INCH, ScanPage
 from core.read import limits
 from core.read.pages import LazyPages
 
@@ -26,7 +26,7 @@ SHORTEST_PAPER_MM = 30
 CAMERA_TAGS = (TAG.FocalLength, TAG.FNumber)
 
 
-def read_image(data: bytes, kind: str, name: str) -> Sequence[ScanPage]:
+def read_image(data: bytes, kind: str, name: str, colour: bool) -> Sequence[ScanPage]:
     """`kind` is Pillow's name of the format: no other decoder sees the bytes."""
     if kind == "HEIF":
         from pi_heif import register_heif_opener
@@ -36,13 +36,13 @@ def read_image(data: bytes, kind: str, name: str) -> Sequence[ScanPage]:
     def decode(number: int) -> ScanPage:
         with _opened(data, kind) as image:
             image.seek(frames[number])
-            return _page(image)
+            return _page(image, colour)
 
     with _opened(data, kind) as image:
         frames = _page_frames(image)
         if len(frames) == 1:
             image.seek(frames[0])
-            return (_page(image),)
+            return (_page(image, colour),)
     return LazyPages(len(frames), decode, name)
 
 
@@ -50,7 +50,7 @@ def plausible_dpi(dpi: float, width: int, height: int) -> float | None:
     """The stated resolution, unless it is a program's default or implies no real sheet."""
     if not dpi > SCREEN_DPI + 1:
         return None
-    if not SHORTEST_PAPER_MM <= max(width, height) / dpi * 25.4 <= LONGEST_PAPER_MM:
+    if not SHORTEST_PAPER_MM <= max(width, height) / dpi * MM_PER_INCH <= LONGEST_PAPER_MM:
         return None
     # PNG and BMP store whole pixels a metre, which turns 300 into 299.9994.
     return float(round(dpi)) if abs(dpi - round(dpi)) < 0.03 else dpi
@@ -95,7 +95,7 @@ def _page_frames(image: Image.Image) -> list[int]:
     return frames or [0]
 
 
-def _page(image: Image.Image) -> ScanPage:
+def _page(image: Image.Image, colour: bool) -> ScanPage:
     exif = image.getexif()
     stated = image.info.get("dpi") or image.info.get("resolution") or (0, 0)
     across, down = (float(value) for value in stated)
@@ -111,8 +111,18 @@ def _page(image: Image.Image) -> ScanPage:
         limits.check_pixels(*size)
         grey = grey.resize(size, Image.Resampling.BICUBIC)
     return ScanPage(
-        dark_on_light(np.asarray(grey)), plausible_dpi(dpi, *grey.size) if to_scale else None
+        dark_on_light(np.asarray(grey)),
+        plausible_dpi(dpi, *grey.size) if to_scale else None,
+        _colour(image, grey.size) if colour else None,
     )
+
+
+def _colour(image: Image.Image, size: tuple[int, int]) -> Pixels | None:
+    if Image.getmodebase(image.mode) == "L" or image.mode == "LAB":
+        return None
+    if image.has_transparency_data and np.asarray(image.convert("RGBA"))[..., 3].min() < 255:
+        return None  # such ink may be held in alpha alone
+    return np.asarray(image.convert("RGB").resize(size))
 
 
 def _grey(image: Image.Image) -> Image.Image:

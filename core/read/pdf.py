@@ -3,11 +3,12 @@
 import math
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as pdfium_c
 
+from core.arrays import Image
 from core.errors import InputError
 from core.exhibit import ScanPage
 from core.read import limits
@@ -20,10 +21,10 @@ DAMAGED = "the PDF is damaged or cut short. Copy or scan it again."
 PDFIUM = threading.RLock()  # PDFium is not thread-safe
 
 
-def read_pdf(data: bytes, name: str) -> Sequence[ScanPage]:
+def read_pdf(data: bytes, name: str, colour: bool) -> Sequence[ScanPage]:
     def decode(number: int) -> ScanPage:
         with _opened(data) as document:
-            return _render(document[number])
+            return _render(document[number], colour)
 
     # PDFium would show what is left of a cut file, without a word about the rest.
     if b"%%EOF" not in data.rstrip(b"\0")[-2048:]:
@@ -47,7 +48,7 @@ def _opened(data: bytes) -> Iterator[pdfium.PdfDocument]:
         raise InputError(DAMAGED) from error
 
 
-def _render(page: pdfium.PdfPage) -> ScanPage:
+def _render(page: pdfium.PdfPage, colour: bool) -> ScanPage:
     width, height = page.get_size()
     if not min(width, height) >= 1:
         raise InputError(DAMAGED)
@@ -55,12 +56,16 @@ def _render(page: pdfium.PdfPage) -> ScanPage:
     if scale is None:
         scale = min(DRAWN_PAGE_DPI / POINTS_PER_INCH, 7000 / max(width, height))
     limits.check_pixels(width * scale, height * scale)
-    # The renderer rounds sizes up, and one pixel too many would blur the whole scan.
-    bitmap = page.render(scale=scale * (1 - 2e-5), grayscale=True)
-    grey = bitmap.to_numpy().reshape(bitmap.height, bitmap.width).copy()
-    bitmap.close()
+    grey = _pixels(page, scale, grey=True)
     dpi = plausible_dpi(scale * POINTS_PER_INCH, grey.shape[1], grey.shape[0])
-    return ScanPage(dark_on_light(grey), dpi)
+    return ScanPage(dark_on_light(grey), dpi, _pixels(page, scale, grey=False) if colour else None)
+
+
+def _pixels(page: pdfium.PdfPage, scale: float, grey: bool) -> Image:
+    # The renderer rounds sizes up, and one pixel too many would blur the whole scan.
+    with closing(page.render(scale * (1 - 2e-5), grayscale=grey, rev_byteorder=not grey)) as bitmap:
+        shape = bitmap.height, bitmap.width
+        return bitmap.to_numpy().reshape(shape if grey else (*shape, -1)).copy()
 
 
 def _scan_scale(page: pdfium.PdfPage, page_area: float) -> float | None:

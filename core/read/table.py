@@ -3,14 +3,13 @@
 import csv
 import io
 import re
-import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from core.errors import InputError
 from core.read import limits
 from core.read.pages import naming
-from core.read.text import read_text
+from core.read.text import read_text, tidy
 
 SEPARATORS = ",;\t| "
 LINES_ABOVE_HEADER = 100
@@ -94,10 +93,7 @@ def rows_below(text: str, skipped: int, separator: str, header: list[str]) -> It
 
 
 def _value(key: str, cell: str) -> str:
-    """Two spellings of a name that look alike must be one writer. A path must stay as it is."""
-    if key in PATH_COLUMNS:
-        return cell.strip()
-    return " ".join(unicodedata.normalize("NFC", cell).replace("\u200b", "").split())
+    return cell.strip() if key in PATH_COLUMNS else tidy(cell)
 
 
 def _key(cell: str) -> str:

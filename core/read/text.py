@@ -1,6 +1,7 @@
 """Text files as people save them."""
 
 import json
+import unicodedata
 
 from core.errors import InputError
 from core.read import limits
@@ -18,6 +19,11 @@ def decode(data: bytes, errors: str = "strict") -> str:
             f"line {line} is not Unicode text. Save it as plain text or CSV, encoded as UTF-8."
         ) from error
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
+
+
+def tidy(name: str) -> str:
+    """Two spellings of a name that look alike must be one writer."""
+    return " ".join(unicodedata.normalize("NFC", name).replace("\u200b", "").split())
 
 
 def read_text(data: bytes, name: str) -> str:

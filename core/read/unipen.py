@@ -6,7 +6,7 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.errors import InputError
-from core.exhibit import PenPage
+from core.exhibit import MM_PER_INCH, PenPage
 from core.read import limits
 from core.read.axes import upright
 from core.read.pen import from_traces, in_seconds, pen_page, plain_numbers
@@ -58,7 +58,7 @@ def _number(settings: dict[str, str], keyword: str) -> float:
 
 def _points_per_mm(settings: dict[str, str], axis: str) -> float:
     per_inch = _number(settings, f"{axis}_POINTS_PER_INCH")
-    return _number(settings, f"{axis}_POINTS_PER_MM") or per_inch / 25.4
+    return _number(settings, f"{axis}_POINTS_PER_MM") or per_inch / MM_PER_INCH
 
 
 def _trace(body: str, settings: dict[str, str]) -> Floats:

@@ -21,6 +21,7 @@ from core.evidence.calibration import (
     Fusion,
     band_of,
     kl_score,
+    share_of_words,
     tempered,
 )
 from core.evidence.finding import ErrorRates
@@ -82,10 +83,11 @@ def _completed(
     comparison: Comparison, trials: Trials, calibration: Calibration, unproven: bool
 ) -> Comparison:
     style = calibration.style(trials.kind, trials.terms.T)
-    by_unit = {unit: trials.tests[:, 0] == number for number, unit in enumerate(UNITS)}
+    by_unit = {unit: trials.tests[:, number, 2] > 0 for number, unit in enumerate(UNITS)}
+    by_unit["words"] &= share_of_words(trials.tests[:, 0, 2]) > 0
     fusion = {
-        u: _fusion(trials[rows], style[rows])
-        for u, rows in by_unit.items()
+        unit: _fusion(trials[rows], style[rows], UNITS.index(unit))
+        for unit, rows in by_unit.items()
         if _enough(trials[rows])
     }
     comparison = replace(comparison, fusion=fusion)
@@ -160,8 +162,8 @@ def _style(trials: Trials) -> tuple[tuple[float, ...], ...]:
     return (logistic(trials.terms, trials.same, balanced(trials)),) if _enough(trials) else ()
 
 
-def _fusion(trials: Trials, style: Floats) -> Fusion:
-    _, ks, divergence, count = trials.tests.T
+def _fusion(trials: Trials, style: Floats, unit: int) -> Fusion:
+    ks, divergence, count = trials.tests[:, unit].T
     same, weights, scores = trials.same, balanced(trials), (ks, kl_score(ks, divergence))
     lines = [_line(score, count, same, weights) for score in scores]
     evidence = np.column_stack(

@@ -14,6 +14,7 @@ from core.errors import InputError
 from core.evidence.calibration import Calibration
 from core.evidence.style import Profiles, pooled_content, profile_with
 from core.model import READING, Model
+from core.network import widened
 from core.validation.calibrate import calibrate
 from core.validation.dataset import FOLDS, Row
 from core.validation.pairs import Pairs, weigh
@@ -65,7 +66,7 @@ def held_out_trials(
     fixed = {name: reading.weights[name] for name in ("codebook.centres", "text.identity.bias")}
 
     def space(without: int | str) -> dict[str, Floats]:
-        return fixed | _widened(style_of(rows, studied, reading, without))
+        return fixed | widened(style_of(rows, studied, reading, without))
 
     spaces = {fold: space(fold) for fold in folds}
     # Writers of one collection share a language, a text and a scanner with the fitted ones, and
@@ -126,12 +127,17 @@ def style_of(
         [studied[n].textures for n in used], np.array(contents), [rows[n].writer for n in used]
     )
     fitted |= fit_usual([studied[n].samples for n in used])
-    return fitted | {"files": np.array(sorted({file_mark(studied[n].samples[0]) for n in used}))}
+    marks = {file_mark(studied[n].samples[0].document.sha256) for n in used}
+    return fitted | {"files": np.array(sorted(marks))}
 
 
-def file_mark(sample: Sample) -> int:
+def file_mark(sha256: str) -> int:
     """Enough of a file's hash to tell whether a model was fitted on it."""
-    return int(sample.document.sha256[:12], 16)
+    return int(sha256[:12], 16)
+
+
+def seen_in_fitting(hashes: Iterable[str], model: Model) -> int:
+    return int(np.isin(list(map(file_mark, hashes)), model.arrays("files")["files"]).sum())
 
 
 def validate(rows: Sequence[Row], model: Model, map_: Map) -> tuple[Pairs, int]:
@@ -144,10 +150,8 @@ def validate(rows: Sequence[Row], model: Model, map_: Map) -> tuple[Pairs, int]:
     groups = _grouped(samples, lambda row: (row.collection, row.fold if len(rows) > 200 else 0))
     parts = map_("Comparing", trials_of, [(g, [model.weights], model.calibration) for g in groups])
     trials = Trials.stack([trials for part in parts for trials in part])
-    marks = [file_mark(sample) for sample in samples if sample.form == NATURAL]
-    return weigh(trials, model.calibration), int(
-        np.isin(marks, model.arrays("files")["files"]).sum()
-    )
+    hashes = (sample.document.sha256 for sample in samples if sample.form == NATURAL)
+    return weigh(trials, model.calibration), seen_in_fitting(hashes, model)
 
 
 def _with_writers(rows: Sequence[Row], fewest: int) -> list[Row]:
@@ -168,10 +172,6 @@ def _grouped(
     ordered = sorted(samples, key=lambda sample: key(sample.row))
     groups = [list(group) for _, group in groupby(ordered, key=lambda sample: key(sample.row))]
     return sorted(groups, key=len, reverse=True)
-
-
-def _widened(arrays: dict[str, Floats]) -> dict[str, Floats]:
-    return {name: array.astype(np.float32) for name, array in arrays.items()}
 
 
 def _limits_of_strangeness(

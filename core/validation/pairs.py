@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from core.arrays import Bools, Floats
+from core.arrays import Bools, Columns, Floats
 from core.errors import InputError
-from core.evidence.calibration import COMPARISONS, UNITS, Calibration
-from core.evidence.screening import DEFAULT_MISS_RATE, decide
+from core.evidence.calibration import COMPARISONS, UNITS, Calibration, share_of_words
+from core.evidence.miss_rate import DEFAULT_MISS_RATE
+from core.evidence.screening import decide
 from core.model import Model
 from core.validation.trials import Trials
 
@@ -19,13 +20,13 @@ NOVEL = " (collection left out)"
 
 
 @dataclass(frozen=True, eq=False)
-class Pairs:
+class Pairs(Columns):
     """One entry for each pair. LRs are log10 and bounded, and 0 where none was given."""
 
     collection: Texts
     form: Texts  # see core.validation.samples
     comparison: Texts  # one of COMPARISONS
-    unit: Texts  # of the KS and KL tests; empty where they could not run
+    unit: Texts  # of the KS and KL tests that weigh more; empty where they could not run
     writer_a: Texts
     writer_b: Texts
     weight: Floats  # the number of pairs that this one stands for
@@ -42,16 +43,6 @@ class Pairs:
     @property
     def same(self) -> Bools:
         return self.writer_a == self.writer_b
-
-    def __getitem__(self, rows: Any) -> "Pairs":
-        return Pairs(**{name: values[rows] for name, values in self.columns().items()})
-
-    def columns(self) -> dict[str, NDArray[Any]]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
-
-    @classmethod
-    def stack(cls, parts: Sequence["Pairs"]) -> "Pairs":
-        return cls(*(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(cls)))
 
     @classmethod
     def of_model(cls, model: Model) -> "Pairs":
@@ -83,11 +74,12 @@ def weigh(trials: Trials, calibration: Calibration) -> Pairs:
     full, ks_only, kl_only, screened = (
         decide(s, trials.reason, limits) for s in (fused, ks, kl, style)
     )
+    words, pieces = trials.tests[..., 2].T
     return Pairs(
         np.char.add(trials.collection, np.where(trials.novel, NOVEL, "")),
         trials.form,
         np.array(COMPARISONS)[trials.kind],
-        np.array([*UNITS, ""])[trials.tests[:, 0].astype(int)],
+        np.select([share_of_words(words) >= 0.5, pieces > 0, words > 0], [*UNITS, UNITS[0]], ""),
         trials.writer_a,
         trials.writer_b,
         trials.weight,

@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.linalg import eigh
+from scipy.linalg import eigh, qr
 
-from core.arrays import Floats, group_sums
-from core.evidence.style import project
+from core.arrays import Floats, group_sums, members
+from core.evidence.style import OWN_PAGES, project
 from core.validation.samples import NATURAL, SHORT, Sample
 
-AXES = 400
-FLOOR = 0.3  # of the mean within-writer variance, so that no direction is trusted without limit
-BACKGROUND_PAGES = 2  # of each writer
+AXES = 1024
+FLOOR = 0.5  # of the mean within-writer variance, so that no direction is trusted without limit
 
 
 def fit_style(
@@ -19,25 +18,30 @@ def fit_style(
 ) -> dict[str, Floats]:
     """Principal axes, then within-class covariance normalisation (Hatch et al. 2006).
 
-    Each entry of `textures` is one file's: as written, then retraced with other pens.
+    Each entry of `textures` is one file's: as written, then in its other forms.
     """
     _, writer = np.unique(writers, return_inverse=True)
     owner = np.repeat(writer, [len(rows) for rows in textures])
     table = np.concatenate(textures)
     mean = table.mean(axis=0)
     table -= mean
-    axes = _principal_axes(table, min(AXES, len(textures) // 2))
+    axes = _principal_axes(table, min(AXES, len(table) // 4))
     reduced = table @ axes
     means = group_sums(reduced, owner, owner.max() + 1) / np.bincount(owner)[:, None]
     variances, directions = np.linalg.eigh(np.cov((reduced - means[owner]).T))
-    whitening = directions / np.sqrt(variances / variances.mean() + FLOOR)
-    weights = {"style.mean": mean, "style.axes": axes, "style.whitening": whitening}
-    pages = [
-        n for w in range(writer.max() + 1) for n in np.flatnonzero(writer == w)[:BACKGROUND_PAGES]
-    ]
-    weights["style.background"] = project(np.array([textures[n][0] for n in pages]), weights)
-    weights["style.contents"] = contents[pages]
-    return {name: array.astype(np.float16) for name, array in weights.items()}
+    axes = axes @ (directions / np.sqrt(variances / variances.mean() + FLOOR)).astype(np.float32)
+    gains = np.abs(axes).max(axis=0) / 127  # the axes are most of a model: one byte a number
+    weights = {
+        "style.mean": mean,
+        "style.axes": np.rint(axes / gains).astype(np.int8),
+        "style.gains": gains,
+    }
+    pages = np.concatenate([own[:OWN_PAGES] for own in members(writer, writer.max() + 1)])
+    background = project(np.array([textures[page][0] for page in pages]), weights)
+    return weights | {
+        "style.background": background.astype(np.float16),
+        "style.contents": contents[pages].astype(np.float16),
+    }
 
 
 def fit_usual(files: Sequence[Sequence[Sample]]) -> dict[str, Floats]:
@@ -61,5 +65,6 @@ def _principal_axes(table: Floats, count: int) -> Floats:
     """By seeded subspace iteration, as a full decomposition takes minutes."""
     basis = np.random.default_rng(0).standard_normal((table.shape[1], count + 20), np.float32)
     for _ in range(3):
-        basis = np.linalg.qr(table.T @ (table @ basis))[0]
-    return basis @ np.linalg.svd(table @ basis, full_matrices=False)[2][:count].T
+        basis = qr(table.T @ (table @ basis), mode="economic")[0]
+    reduced = table @ basis
+    return basis @ np.linalg.eigh(reduced.T @ reduced)[1][:, -count:]

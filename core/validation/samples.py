@@ -37,7 +37,7 @@ class Sample:
 @dataclass(frozen=True, eq=False)
 class Studied:
     samples: list[Sample]
-    textures: Floats  # of the file as written, then retraced with another pen; for fitting
+    textures: Floats  # for fitting: as written, then in other forms and with other pens
 
 
 def study(model: Model, row: Row, forms: frozenset[str], for_fitting: bool) -> Studied:
@@ -60,9 +60,10 @@ def study(model: Model, row: Row, forms: frozenset[str], for_fitting: bool) -> S
             PenPage(as_strokes(page.ink.level.astype(float), page.ink.path)) for page in pages
         ]
         documents[TRACED] = analyse(Exhibit("pen", exhibit.sha256, as_pen), model)
-    textures = [pooled_texture([document], model.weights)]
+    fitted = [each for form, each in documents.items() if form not in (UNFORESEEN, TRACED)]
+    textures = [pooled_texture([each], model.weights) for each in fitted]
     if pages and for_fitting:
-        textures.append(_retraced_texture(pages[0], model, rng, broad=rng.random() < 0.45))
+        textures += [_retraced_texture(pages[0], model, rng, broad) for broad in (False, True)]
     return Studied([Sample(row, *pair) for pair in documents.items()], np.array(textures))
 
 

@@ -9,7 +9,6 @@ from scipy.optimize import linear_sum_assignment
 
 from core.arrays import Box, Ints
 from core.document import Document
-from core.model import Model
 from core.validation.dataset import Row, TrueWords
 from core.words.clusters import cluster_documents
 
@@ -40,7 +39,7 @@ class WordScores:
     cluster_recall: float | None
 
 
-def score_words(pages: Sequence[tuple[Row, Document, TrueWords]], model: Model) -> WordScores:
+def score_words(pages: Sequence[tuple[Row, Document, TrueWords]]) -> WordScores:
     """A found word that matches no true one is in no true pair, and spoils any cluster it joins."""
     tight = loose = found = true = 0
     by_writer: dict[str, list[tuple[Document, list[str | None], list[str]]]] = {}
@@ -56,7 +55,7 @@ def score_words(pages: Sequence[tuple[Row, Document, TrueWords]], model: Model) 
     right = together = repeats = 0
     for own in by_writer.values():
         for two in zip(own[::2], own[1::2], strict=False):
-            clusters = cluster_documents([document for document, _, _ in two], model)
+            clusters = cluster_documents([document for document, _, _ in two])
             named = [(number, two[at.document][1][at.word]) for at, number in clusters.items()]
             right += _pairs(pair for pair in named if pair[1] is not None)
             together += _pairs(clusters.values())

@@ -2,16 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from core.arrays import Bools, Floats, Ints
+from core.arrays import Bools, Columns, Floats, Ints
 from core.document import Document
-from core.evidence.calibration import Calibration, scores_of
+from core.evidence.calibration import UNITS, Calibration
 from core.evidence.recurrence import recurrence
 from core.evidence.screening import both_unusual, comparison_of, lesser_amount, reasons
 from core.evidence.style import Profiles, profile_with
@@ -38,7 +38,7 @@ THOROUGH, BRIEF = (12, 110), (4, 25)  # the most pairs of one writer, and of the
 
 
 @dataclass(frozen=True, eq=False)
-class Trials:
+class Trials(Columns):
     collection: NDArray[np.str_]
     form: NDArray[np.str_]
     fold: Ints
@@ -52,18 +52,11 @@ class Trials:
     reason: Ints
     unusual: Bools
     terms: Floats  # see style_terms
-    tests: Floats  # see scores_of
+    tests: Floats  # see Recurrence.scores
 
     @property
     def same(self) -> Bools:
         return self.writer_a == self.writer_b
-
-    def __getitem__(self, rows: Any) -> "Trials":
-        return Trials(*(getattr(self, field.name)[rows] for field in fields(self)))
-
-    @classmethod
-    def stack(cls, parts: Sequence["Trials"]) -> "Trials":
-        return cls(*(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(cls)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,8 +92,8 @@ def trials_of(
     """
 
     @cache
-    def tested(*documents: Document) -> tuple[float, ...]:
-        return scores_of(recurrence(documents, model, permutations=0).tests)
+    def tested(*documents: Document) -> Floats:
+        return recurrence(documents, permutations=0).scores
 
     trials = []
     for novel, weights in enumerate(spaces):
@@ -139,7 +132,7 @@ def trials_of(
                     reason=reasons(a, b, terms[..., 0], calibration)[i, j],
                     unusual=both_unusual(a, b, calibration)[i, j],
                     terms=terms[i, j],
-                    tests=np.reshape(tests, (-1, 4)),
+                    tests=np.reshape(tests, (-1, len(UNITS), 3)),
                 )
             )
     return trials

@@ -10,9 +10,8 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.document import Document, PageAnalysis
 from core.evidence.finding import WordAt
-from core.model import Model
 
-SAME_WORD = 0.8  # mean cosine between two clusters' words
+SAME_WORD = 0.82  # mean cosine between two clusters' words
 BLOCK = 1500  # words that are linked at a time
 
 
@@ -24,7 +23,7 @@ def included_words(documents: Sequence[Document]) -> Iterator[tuple[WordAt, Page
                     yield WordAt(d, p, w), page
 
 
-def cluster_documents(documents: Sequence[Document], model: Model) -> dict[WordAt, int]:
+def cluster_documents(documents: Sequence[Document]) -> dict[WordAt, int]:
     """Clusters are numbered in the order in which they first occur."""
     words = list(included_words(documents))
     if not words:

@@ -18,9 +18,9 @@ from core.words.segment import find_words
 USUAL_SIZE, SIZE_TOLERANCE = 0.8, 1.3  # of the words found, against the size they were traced at
 INK_TO_TURN = 40  # heights of the writing: about four words
 SURELY_LEVEL = -4.0  # log odds of lying sideways, averaged over the ink
-# Flip scores: above the first the examiner must confirm the page, above the second it is flipped.
-# Some upright hands look mirrored, so those flips need more than a half turn does.
-DOUBTFUL, CLEARLY_FLIPPED = 4.0, np.array([10.0 if mirrored else 4.0 for mirrored, _ in FLIPS])
+# Flip scores. One way up must beat every other by the first, or the examiner is asked to confirm
+# the page. Most pages arrive upright, so it takes the second to flip one unasked.
+SURELY_UPRIGHT, CLEARLY_FLIPPED = 0.1, 0.15
 SIDEWAYS = np.array([degrees % 180 == 90 for _, degrees in ORIENTATIONS])
 
 
@@ -31,12 +31,12 @@ class Located:
     setup: PageSetup  # with the turn that was found
     size: float = USUAL_SIZE
     sideways: float = -np.inf  # log odds
-    flips: Floats = field(default_factory=lambda: np.zeros(len(FLIPS)))
+    flips: Floats = field(default_factory=lambda: np.array([0, -np.inf, -np.inf, -np.inf]))
 
     @property
     def looks_upright(self) -> bool:
         """Also true where there is too little ink to say, or the examiner set the page upright."""
-        return bool(self.sideways < 0 and self.flips.max() < DOUBTFUL)
+        return bool(self.sideways < 0 and self.flips[1:].max() < -SURELY_UPRIGHT)
 
 
 def locate(page: Page, setup: PageSetup, weights: Weights) -> Located:
@@ -59,10 +59,12 @@ def locate(page: Page, setup: PageSetup, weights: Weights) -> Located:
         turned = attempt(_turned(setup, False, 90))
         if -np.inf < turned.sideways < min(found.sideways, 0) + SURELY_LEVEL:
             # The turn was as likely wrong as right, so the best flip needs no margin.
-            found, setup, needed = turned, _turned(setup, False, 90), 0 * needed
-    if found.sideways < 0 and (found.flips > needed).any():
-        setup = _turned(setup, *FLIPS[int((found.flips - needed).argmax())])
-        found = attempt(setup)
+            found, setup, needed = turned, _turned(setup, False, 90), 0
+    if found.sideways < 0 and found.flips.max() > needed:
+        flipped = attempt(_turned(setup, *FLIPS[int(found.flips.argmax())]))
+        # A page of drawings looks wrong every way up, and is left as it came.
+        if flipped.looks_upright or not needed:
+            found, setup = flipped, flipped.setup
     if abs(np.log(found.size / USUAL_SIZE)) > np.log(SIZE_TOLERANCE):
         found = attempt(setup, float(np.clip(USUAL_SIZE / found.size, 0.5, 2)))
     return found

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.arrays import Floats, Ints, group_sums, members
+from core.arrays import Floats, Ints, group_sums, members, thinned
 from core.document import Document, PageAnalysis
 
 CLUSTERS = 16
@@ -16,7 +16,7 @@ PRIOR_CURVES = 16  # a writer's few curves in a cluster are drawn towards everyo
 def curve_shapes(document: Document) -> Floats:
     """One row a curve: the angles of four vectors along it, and their log lengths."""
     shapes = np.concatenate([np.empty((0, 8)), *map(_page_shapes, document.pages)])
-    return _thinned(shapes, MOST_CURVES).astype(np.float16)
+    return thinned(shapes, MOST_CURVES).astype(np.float16)
 
 
 class ShapeClassifier:
@@ -31,7 +31,7 @@ class ShapeClassifier:
         self._writers = len(writers)
         self._clusters: dict[int, _Cluster] = {}
         if len(known) >= CLUSTERS:
-            self._centres = _k_means(_thinned(known, MOST_TO_CLUSTER))
+            self._centres = _k_means(thinned(known, MOST_TO_CLUSTER))
             for number, rows in enumerate(members(_nearest(known, self._centres), CLUSTERS)):
                 if len(rows):
                     self._clusters[number] = _Cluster(known[rows], writer[rows], totals)
@@ -84,12 +84,8 @@ def _features(shapes: Floats) -> Floats:
     return np.hstack([np.cos(angles), np.sin(angles), lengths])
 
 
-def _thinned(rows: Floats, most: int) -> Floats:
-    return rows[np.linspace(0, len(rows), min(len(rows), most), endpoint=False).astype(int)]
-
-
 def _k_means(points: Floats) -> Floats:
-    centres = _thinned(points, CLUSTERS)
+    centres = thinned(points, CLUSTERS)
     for _ in range(10):
         nearest = _nearest(points, centres)
         counts = np.bincount(nearest, minlength=CLUSTERS)[:, None].astype(np.float32)

@@ -24,7 +24,10 @@ def pytest_collection_modifyitems(items):
 
 
 class App:
-    """`workbench` on a free port. It inherits the test's WORKBENCH_HOME."""
+    """`workbench` on a free port. It inherits the test's WORKBENCH_HOME.
+
+    INSTALLED_WORKBENCH names a command to run in place of the checkout's code.
+    """
 
     def __init__(self, log):
         with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -33,10 +36,12 @@ class App:
         self.log = log
 
     def start(self):
+        installed = os.environ.get("INSTALLED_WORKBENCH")
+        command = [installed] if installed else [sys.executable, "-m", "workbench"]
         with self.log.open("ab") as output:
             self.process = subprocess.Popen(
-                [sys.executable, "-m", "workbench", "--port", str(self.port), "--no-browser"],
-                cwd=ROOT,
+                [*command, "--port", str(self.port), "--no-browser"],
+                cwd=self.log.parent if installed else ROOT,
                 stdout=output,
                 stderr=output,
             )

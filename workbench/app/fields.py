@@ -5,6 +5,7 @@ from datetime import date
 
 import streamlit as st
 
+from core.read.text import tidy
 from workbench.cases.records import Details, Facts
 from workbench.cases.wording import FIELD_NAMES
 
@@ -25,7 +26,7 @@ def request_fields(details: Details) -> dict[str, str]:
 def fact_fields(facts: Facts, reference: bool) -> dict[str, str]:
     typed = {}
     if reference:
-        typed["writer"] = " ".join(_line(facts, "writer").split())
+        typed["writer"] = tidy(_line(facts, "writer"))
         typed["obtained"] = _either(facts, "obtained", ("requested", "collected"))
     return typed | {
         "form": _either(facts, "form", ("original", "copy")),

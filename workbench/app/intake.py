@@ -6,9 +6,9 @@ import streamlit as st
 
 from core.errors import InputError
 from core.read.columns import ROLES, UnknownColumns
-from core.read.limits import FILE_BYTES
 from workbench.app import session
 from workbench.app.pickers import remember
+from workbench.app.piles import MOST_MEGABYTES
 from workbench.app.text import paragraph, plain, show_failure
 from workbench.cases.bench import Bench
 from workbench.cases.records import Facts, Role
@@ -33,7 +33,7 @@ def intake_form(bench: Bench) -> None:
         questioned = st.file_uploader(
             "Questioned files",
             accept_multiple_files=True,
-            max_upload_size=FILE_BYTES // 10**6,
+            max_upload_size=MOST_MEGABYTES,
             key=f"questioned/{batch}",
         )
     with right:
@@ -43,7 +43,7 @@ def intake_form(bench: Bench) -> None:
         references = st.file_uploader(
             "Reference files",
             accept_multiple_files=True,
-            max_upload_size=FILE_BYTES // 10**6,
+            max_upload_size=MOST_MEGABYTES,
             key=f"references/{batch}",
         )
         writer = st.selectbox(

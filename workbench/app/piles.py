@@ -8,9 +8,10 @@ from pathlib import Path
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from core.exhibit import sha256_of
 from core.read.limits import FILE_BYTES
 from workbench.app.text import count
-from workbench.sources import Source, sha256_of, sources_in
+from workbench.sources import Source, sources_in
 
 MOST_MEGABYTES = FILE_BYTES // 10**6
 

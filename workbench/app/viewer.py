@@ -12,7 +12,7 @@ from streamlit import runtime
 
 from core.arrays import Box, Floats
 from core.document import PageAnalysis, PageSetup
-from core.exhibit import Exhibit, ScanPage
+from core.exhibit import ScanPage
 from core.ink.frame import turning
 from core.ink.measure import page_units
 from core.words.edits import page_setup
@@ -60,7 +60,7 @@ def show_page(
     """One to a screen. The first tool is in hand to begin with."""
     held, page = bench.case.exhibits[label], bench.page(label, number)
     setup = page_setup(bench.case.edits(label), number)
-    sheet, picture = _picture(held.sha256, repr(held.columns), number, bench.exhibit(label))
+    sheet, picture = _picture(held.sha256, repr(held.columns), number, bench, label)
     boxes = np.array([word.box for word in page.words]).reshape(-1, 2)
     if isinstance(picture, bytes):
         # Served as a file, so that a click does not send the scan to the browser again.
@@ -120,12 +120,15 @@ def _round(bench: Bench, label: str, number: int) -> str:
 
 
 @st.cache_resource(max_entries=8, show_spinner=False)
-def _picture(sha256: str, columns: str, number: int, _exhibit: Exhibit) -> tuple[Box, bytes | str]:
+def _picture(
+    sha256: str, columns: str, number: int, _bench: Bench, _label: str
+) -> tuple[Box, bytes | str]:
     """The page's extent, with a scan as a lossless PNG or pen strokes as an SVG path."""
-    page = _exhibit.pages[number]
+    page = _bench.in_colour(_label, number)
     if isinstance(page, ScanPage):
         height, width = page.grey.shape
-        return (0, 0, width, height), cv2.imencode(".png", page.grey)[1].tobytes()
+        shown = page.grey if page.colour is None else cv2.cvtColor(page.colour, cv2.COLOR_RGB2BGR)
+        return (0, 0, width, height), cv2.imencode(".png", shown)[1].tobytes()
     runs = [np.vstack([stroke.xy[:1], stroke.xy]) for stroke in page.strokes]
     path = "".join("M" + " ".join(f"{value:.7g}" for value in run.ravel().tolist()) for run in runs)
     return _around(np.concatenate(runs), 0.06), path

@@ -12,12 +12,14 @@ from typing import IO
 from pydantic import TypeAdapter
 
 from core.errors import InputError
+from core.exhibit import sha256_of
 from workbench.cases.case import Case
-from workbench.cases.database import current_format, refuse_newer
+from workbench.cases.database import MIGRATIONS
 from workbench.cases.file import CaseFile
-from workbench.cases.log import DamagedCase, digest, read_chain
+from workbench.cases.log import DamagedCase, read_chain
 from workbench.cases.records import attachment_of
 from workbench.cases.shelf import CASE_ID, blank_case, case_path, fresh_id, open_case
+from workbench.database import refuse_newer
 
 MAX_UNPACKED_BYTES = 2 * 2**30
 MAX_FILE_BYTES = 900 * 2**20  # SQLite holds no larger value
@@ -42,7 +44,7 @@ class _Manifest(_Version):
 
 def export_case(file: CaseFile) -> bytes:
     case = file.read()
-    manifest = _Manifest(current_format(), case.id, len(case.log), case.head)
+    manifest = _Manifest(len(MIGRATIONS), case.id, len(case.log), case.head)
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         archive.writestr(MANIFEST, json.dumps(vars(manifest), indent=2))
@@ -63,7 +65,7 @@ def import_case(source: IO[bytes], name: str) -> tuple[CaseFile, str]:
         with zipfile.ZipFile(source) as archive:
             _check_sizes(archive, name)
             text = _member(archive, MANIFEST)
-            refuse_newer(TypeAdapter(_Version).validate_json(text).format, name)
+            refuse_newer(TypeAdapter(_Version).validate_json(text).format, MIGRATIONS, name)
             _check_paths(archive, name)
             manifest = TypeAdapter(_Manifest).validate_json(text)
             lines = _member(archive, LOG).splitlines()
@@ -117,7 +119,7 @@ def _attachments(case: Case) -> list[str]:
 def _files(archive: zipfile.ZipFile, case: Case, name: str) -> Iterator[bytes]:
     for sha256 in _attachments(case):
         data = _member(archive, f"files/{sha256}")
-        if digest(data) != sha256:
+        if sha256_of(data) != sha256:
             raise DamagedCase(name, f"the file {sha256[:12]}… does not match its SHA-256")
         yield data
 

@@ -10,7 +10,8 @@ from core.document import Document, PageAnalysis
 from core.errors import InputError
 from core.evidence.compare import compare
 from core.evidence.finding import Finding
-from core.exhibit import Exhibit, Page
+from core.evidence.miss_rate import DEFAULT_MISS_RATE
+from core.exhibit import Exhibit, Page, sha256_of
 from core.model import Model
 from core.read import read_exhibit
 from core.words.edits import WordEdit, chosen_pages, page_scale, page_setup, word_edits
@@ -20,7 +21,6 @@ from workbench.analysis import page_key
 from workbench.cases.case import Case
 from workbench.cases.file import CaseFile
 from workbench.cases.findings import dump_finding, load_finding
-from workbench.cases.log import digest
 from workbench.cases.records import Run
 from workbench.charts.specimen import Specimen
 
@@ -48,6 +48,12 @@ class Bench:
         columns = tuple(held.columns.items())
         pages = _StoredPages(self.file, held.sha256, held.file_name, columns, held.page_count)
         return Exhibit(held.kind, held.sha256, pages)
+
+    def in_colour(self, label: str, number: int) -> Page:
+        """One page as the file shows it, for the eye. It is decoded anew on each call."""
+        held = self.case.exhibits[label]
+        data = self.file.attachment(held.sha256, f"the original of {label}")
+        return read_exhibit(data, held.file_name, held.columns or None, colour=True).pages[number]
 
     def page(self, label: str, number: int) -> PageAnalysis:
         """One page with the examiner's edits."""
@@ -78,7 +84,11 @@ class Bench:
         return [Specimen(label, self.exhibit(label), document) for label, document in documents]
 
     def run(
-        self, questioned: str, writer: str, miss_rate: float = 0.01, progress: Progress = quietly
+        self,
+        questioned: str,
+        writer: str,
+        miss_rate: float = DEFAULT_MISS_RATE,
+        progress: Progress = quietly,
     ) -> Run:
         """Compare, and log the result before anyone can see it."""
         if questioned not in self.case.questioned or writer not in self.case.writers:
@@ -100,7 +110,7 @@ class Bench:
             model_version=self.model.version,
             log10_lr=float(finding.log10_lr),
             level=finding.level,
-            finding=digest(stored),
+            finding=sha256_of(stored),
         )
         self.file.append(run, stored)
         return run

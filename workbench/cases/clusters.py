@@ -91,7 +91,7 @@ def _grouped(bench: Bench, labels: Sequence[str], documents: Sequence[Document])
     """A row for each word: its group, then its place. Cached, as every click asks again."""
 
     def group() -> Ints:
-        found = sorted(cluster_documents(documents, bench.model).items())
+        found = sorted(cluster_documents(documents).items())
         return np.array([(number, *at) for at, number in found], int)
 
     held = [bench.case.exhibits[label] for label in labels]

@@ -6,11 +6,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from core.errors import InputError
+from core.exhibit import sha256_of
 from core.read import read_exhibit
+from core.read.text import tidy
 from core.words.edits import Edit
 from workbench.cases.case import Case
 from workbench.cases.database import transaction
-from workbench.cases.log import DamagedCase, digest, read_chain, write_line
+from workbench.cases.log import DamagedCase, read_chain, write_line
 from workbench.cases.records import (
     Edited,
     ExhibitRecord,
@@ -55,7 +57,7 @@ class CaseFile:
         with transaction(self.path) as db:
             query = "SELECT CAST(data AS BLOB) FROM files WHERE sha256 = ?"
             row = db.execute(query, (sha256,)).fetchone()
-        if row is None or digest(row[0]) != sha256:
+        if row is None or sha256_of(row[0]) != sha256:
             raise DamagedCase(self.path.name, f"{what} does not match its SHA-256")
         return row[0]
 
@@ -79,7 +81,7 @@ class CaseFile:
     ) -> ExhibitRecord:
         """Keep a file under the next free label. A file that cannot be read changes nothing."""
         exhibit = read_exhibit(data, file_name, columns=columns)
-        facts = replace(facts, writer=" ".join(facts.writer.split()))
+        facts = replace(facts, writer=tidy(facts.writer))
         with transaction(self.path, write=True) as db:
             case = self._case(db)
             earlier = sum(entry.record.role == role for entry in case.entries(ExhibitRecord))
@@ -87,7 +89,7 @@ class CaseFile:
                 label=f"{'Q' if role == 'questioned' else 'K'}{earlier + 1}",
                 role=role,
                 file_name=file_name,
-                sha256=digest(data),
+                sha256=sha256_of(data),
                 size=len(data),
                 kind=exhibit.kind,
                 page_count=len(exhibit.pages),
@@ -116,7 +118,7 @@ class CaseFile:
     def _append(
         self, db: sqlite3.Connection, case: Case, record: Record, attachment: bytes | None
     ) -> int:
-        if attachment_of(record) != (None if attachment is None else digest(attachment)):
+        if attachment_of(record) != (None if attachment is None else sha256_of(attachment)):
             raise ValueError("the record and its attachment do not belong together")
         check_record(case, record)
         number = len(case.log) + 1
@@ -133,7 +135,7 @@ def _store(
     db: sqlite3.Connection, first: int, lines: Sequence[bytes], files: Iterable[bytes]
 ) -> None:
     for data in files:
-        db.execute("INSERT OR IGNORE INTO files VALUES (?, ?)", (digest(data), data))
+        db.execute("INSERT OR IGNORE INTO files VALUES (?, ?)", (sha256_of(data), data))
     for number, line in enumerate(lines, first):
         db.execute("INSERT INTO log VALUES (?, ?)", (number, line))
-        db.execute("UPDATE head SET sha256 = ?", (digest(line),))
+        db.execute("UPDATE head SET sha256 = ?", (sha256_of(line),))

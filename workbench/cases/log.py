@@ -1,6 +1,5 @@
 """The hash chain. Each entry is one line of JSON that names the SHA-256 of the line before it."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -10,6 +9,7 @@ from typing import Annotated, Generic, TypeVar
 from pydantic import AwareDatetime, Field, TypeAdapter, ValidationError
 
 from core.errors import InputError
+from core.exhibit import sha256_of
 from workbench.cases.records import CaseOpened, Record
 
 R = TypeVar("R", covariant=True)
@@ -46,10 +46,6 @@ class _Line:
 _LINE = TypeAdapter(_Line)
 
 
-def digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
-
-
 def write_line(number: int, by: str, record: Record, previous: str) -> bytes:
     now = datetime.now(UTC).replace(microsecond=0)
     line = _LINE.dump_json(_Line(number, now, by, record, previous))
@@ -70,7 +66,7 @@ def read_chain(lines: Sequence[bytes], head: str, name: str) -> tuple[Entry[Reco
         if entry.previous != previous:
             raise DamagedCase(name, f"log entries {number - 1} and {number} no longer link up")
         entries.append(entry)
-        previous = digest(line)
+        previous = sha256_of(line)
     if not entries or not isinstance(entries[0].record, CaseOpened) or previous != head:
         raise DamagedCase(name, f"the log's end, at entry {len(entries)}, is not the recorded one")
     return tuple(entries)

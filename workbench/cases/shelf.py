@@ -86,4 +86,9 @@ def remove_case(case_id: str) -> Path:
     target = removed_path(case_id)
     if target.exists():
         target = target.with_stem(f"{case_id}-{fresh_id()}")
-    return case_path(case_id).rename(target)
+    try:
+        return case_path(case_id).rename(target)
+    except OSError as error:  # Windows cannot move a file that another program has open
+        raise InputError(
+            f"{case_path(case_id)}: it cannot be moved ({error.strerror}). Close it, and try again."
+        ) from error

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from core.evidence.miss_rate import miss_rate_text
 from workbench.cases import records
 from workbench.cases.case import Case
 from workbench.results import level_text, log_lr_text
@@ -50,7 +51,8 @@ def describe(case: Case, record: records.Record) -> str:
                 f"Compared {record.questioned} with {record.writer} "
                 f"({', '.join(record.references)}): {level_text(record.level)}, "
                 f"log₁₀ LR {log_lr_text(record.log10_lr)}\nSoftware {record.software_version}, "
-                f"model {record.model_version}, tolerated miss rate {100 * record.miss_rate:g}%"
+                f"model {record.model_version}, "
+                f"tolerated miss rate {miss_rate_text(record.miss_rate)}"
             )
         case records.Opinion(questioned, writer, level, reasons, review):
             kind = "Reviewer's opinion" if review else "Opinion"

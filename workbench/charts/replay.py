@@ -8,7 +8,7 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.exhibit import PenPage, Stroke
 from core.ink.frame import transform
-from core.ink.strokes import arc_length
+from core.ink.strokes import pen_speed
 from workbench.charts.specimen import Specimen, draw_scale_bar, extent
 from workbench.charts.svg import INK, MUTED, PALE, WIDTH, Canvas
 
@@ -117,14 +117,5 @@ def _values(strokes: list[Stroke], colouring: Colouring, units_per_mm: float | N
     if colouring == "pressure":
         return np.concatenate([s.pressure for s in strokes if s.pressure is not None])
     if colouring == "speed":
-        speeds = [_speed(s.xy, s.t) for s in strokes if s.t is not None]
-        return np.concatenate(speeds) / (units_per_mm or 1)
+        return np.concatenate(list(map(pen_speed, strokes))) / (units_per_mm or 1)
     return np.arange(sum(len(stroke.xy) for stroke in strokes), dtype=float)
-
-
-def _speed(xy: Floats, t: Floats) -> Floats:
-    """Taken over five samples, since device clocks tick coarsely."""
-    travelled = arc_length(xy)
-    rows = np.arange(len(xy))
-    before, after = np.maximum(rows - 2, 0), np.minimum(rows + 2, len(xy) - 1)
-    return (travelled[after] - travelled[before]) / np.maximum(t[after] - t[before], 1e-3)

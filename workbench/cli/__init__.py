@@ -1,7 +1,6 @@
 """The command line. Each command imports what it needs when it runs, so start-up stays short."""
 
 import io
-import os
 import sys
 from typing import Annotated
 
@@ -11,6 +10,7 @@ from core.errors import InputError
 from workbench import __version__
 from workbench.cli import compare, fit, identify, inspect, screen, validate, verification
 from workbench.cli.options import ModelOption
+from workbench.threads import use_one_thread
 
 app = typer.Typer(
     name="workbench",
@@ -62,9 +62,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             # A file name that the console cannot show must not end the run.
             stream.reconfigure(errors="backslashreplace")
-    # The matrices are small: more threads only spin, and change the last digits of a sum.
-    for library in ("OMP", "OPENBLAS", "MKL"):
-        os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+    use_one_thread()
     try:
         app(prog_name="workbench")
     except InputError as error:

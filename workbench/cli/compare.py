@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from workbench.cli.options import JsonOption, ModelOption
+from core.evidence.miss_rate import DEFAULT_MISS_RATE
+from workbench.cli.options import JsonOption, MissRateOption, ModelOption
 from workbench.cli.progress import Ticker
-from workbench.output import check_outputs, json_text, write_file
+from workbench.output import check_outputs, json_text, text_table, write_file
 
 if TYPE_CHECKING:
     from core.evidence.finding import Finding
@@ -23,9 +24,7 @@ def compare(
     csv: Annotated[Path | None, typer.Option(help="Write the result, as CSV, here.")] = None,
     laboratory: Annotated[str, typer.Option(help="The laboratory, for the report.")] = "",
     customer: Annotated[str, typer.Option(help="The customer, for the report.")] = "",
-    miss_rate: Annotated[
-        float, typer.Option(help="The share of same-writer pairs that may be set aside.")
-    ] = 0.01,
+    miss_rate: MissRateOption = DEFAULT_MISS_RATE,
     model: ModelOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -53,13 +52,11 @@ def _summary(finding: "Finding") -> str:
     from workbench.results import evidence_rows, level_text
 
     rows = evidence_rows(finding)
-    table = [list(rows[0]), *(list(row.values()) for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     lines = [
         f"Suggested level: {level_text(finding.level)}",
         textwrap.fill(finding.sentence, 88),
         "",
-        *("  ".join(map(str.ljust, row, widths)).rstrip() for row in table),
+        text_table([list(rows[0]), *(list(row.values()) for row in rows)]),
         "",
         "Screening: refer to an examiner."
         if finding.decision == "refer"

@@ -10,3 +10,6 @@ ModelOption = Annotated[
     typer.Option("--model", help="A model from `workbench fit`, in place of the shipped one."),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+MissRateOption = Annotated[
+    float, typer.Option(help="The share of same-writer pairs that may be set aside.")
+]

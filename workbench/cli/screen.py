@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from core.errors import InputError
-from workbench.cli.options import JsonOption, ModelOption
+from core.evidence.miss_rate import DEFAULT_MISS_RATE, check_miss_rate
+from workbench.cli.options import JsonOption, MissRateOption, ModelOption
 from workbench.cli.progress import Ticker
 from workbench.output import check_outputs, json_text, write_file
 
@@ -29,9 +30,7 @@ def screen(
         Path | None,
         typer.Argument(metavar="[REFERENCES]", help="A second folder, screened against the first."),
     ] = None,
-    miss_rate: Annotated[
-        float, typer.Option(help="The share of same-writer pairs that may be set aside.")
-    ] = 0.01,
+    miss_rate: MissRateOption = DEFAULT_MISS_RATE,
     full: Annotated[
         bool,
         typer.Option("--full", help="Run the word tests on every pair, not only the referred."),
@@ -50,7 +49,7 @@ def screen(
     """Screen many pairs into a ranked review queue. Run it again to resume."""
     from core.model import load_model
     from workbench.screening import export
-    from workbench.screening.run import batch_of_paths, check_miss_rate, run_batch
+    from workbench.screening.run import batch_of_paths, run_batch
 
     if full and style_only:
         raise InputError("--full and --style-only ask for opposite things. Give one of them.")

@@ -11,7 +11,7 @@ import typer
 from core.errors import InputError
 from workbench.cli.options import JsonOption, ModelOption
 from workbench.cli.progress import Ticker
-from workbench.output import check_outputs, csv_bytes, json_text, write_file
+from workbench.output import check_outputs, csv_bytes, json_text, text_table, write_file
 
 if TYPE_CHECKING:
     from core.validation.pairs import Pairs
@@ -91,10 +91,7 @@ def print_rates(pairs: "Pairs", as_json: bool, **more: object) -> None:
         "kept",
         "set_aside",
     ]
-    table = [shown, *([_cell(row[name]) for name in shown] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    for row in table:
-        print("  ".join(map(str.ljust, row, widths)).rstrip())
+    print(text_table([shown, *([_cell(row[name]) for name in shown] for row in rows)]))
 
 
 def _warn_if_seen(files: int) -> None:

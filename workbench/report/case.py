@@ -4,11 +4,12 @@ from datetime import UTC, datetime
 from typing import Any
 
 from core.errors import InputError
+from core.exhibit import sha256_of
 from core.words.edits import page_scale
 from workbench import __version__
-from workbench.cases.bench import Bench, Progress
+from workbench.cases.bench import Bench, Progress, quietly
 from workbench.cases.case import Case
-from workbench.cases.log import Entry, digest
+from workbench.cases.log import Entry
 from workbench.cases.records import Observation, Opinion, ReportIssued, Run, Withdrawn
 from workbench.charts.specimen import Specimen
 from workbench.output import json_text
@@ -60,7 +61,7 @@ def nothing_to_amend(case: Case) -> bool:
     return bool(issued) and not changed_since(case, issued[-1])
 
 
-def issue_report(bench: Bench, draft: bool, progress: Progress = lambda *_: None) -> ReportIssued:
+def issue_report(bench: Bench, draft: bool, progress: Progress = quietly) -> ReportIssued:
     """Make the report and keep it in the case. Without every opinion it is a draft regardless."""
     case, pairs = bench.case, case_pairs(bench)
     if stale := stale_results(bench):
@@ -91,7 +92,7 @@ def issue_report(bench: Bench, draft: bool, progress: Progress = lambda *_: None
     pdf = render(report)
     if bench.file.read().head != case.head:
         raise InputError("The case changed while the report was being made. Make it again.")
-    record = ReportIssued(report.id, digest(pdf), report.replaces, draft)
+    record = ReportIssued(report.id, sha256_of(pdf), report.replaces, draft)
     bench.file.append(record, pdf)
     return record
 

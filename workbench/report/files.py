@@ -1,9 +1,9 @@
 """The report on a comparison of files, outside any case."""
 
-import hashlib
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
+from core.exhibit import sha256_of
 from workbench.cases.records import Details
 from workbench.report.content import Listed, Pair, Report
 from workbench.report.render import render
@@ -18,7 +18,7 @@ def report_on_files(comparison: "Comparison", laboratory: str, customer: str) ->
     roles = ["Questioned", *["Reference"] * (len(specimens) - 1)]
     return render(
         Report(
-            id=f"{issued:%Y%m%d}-{hashlib.sha256(' '.join(basis).encode()).hexdigest()[:8]}",
+            id=f"{issued:%Y%m%d}-{sha256_of(' '.join(basis).encode())[:8]}",
             issued=issued,
             details=Details("", laboratory=laboratory, customer=customer),
             exhibits=list(map(Listed, specimens, [file.name for file in comparison.files], roles)),

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from core.evidence.finding import ErrorRates, Finding
+from core.evidence.miss_rate import miss_rate_text
 from core.evidence.scale import MEANINGS, STRONGEST_SUGGESTED, TERMS
 from workbench import __version__
 from workbench.cases.records import Details
@@ -46,8 +47,8 @@ def render(report: Report) -> bytes:
 
 
 def moment(at: datetime) -> str:
-    """A report travels, so it names its time zone."""
-    return at.astimezone().strftime("%Y-%m-%d %H:%M %Z")
+    """A report travels, so it gives its time zone."""
+    return at.astimezone().strftime("%Y-%m-%d %H:%M UTC%z")  # Windows spells a zone's name out
 
 
 def summary_rows(pairs: Sequence[Pair]) -> list[dict[str, str]]:
@@ -110,7 +111,7 @@ def _pair(pair: Pair, specimens: list[Specimen], details: Details) -> dict[str, 
         "references": ", ".join(pair.labels[1:]),
         "writer": pair.writer,
         "finding": pair.finding and _finding(pair.finding, specimens, details),
-        "miss_rate": pair.miss_rate and f"{100 * pair.miss_rate:g}%",
+        "miss_rate": None if pair.miss_rate is None else miss_rate_text(pair.miss_rate),
         "measurements": measurement_rows(measured),
         "ranges": ranges_chart(measured),
         "opinion": pair.opinion and _signed(pair.opinion),

@@ -13,25 +13,24 @@ from typing import Any, Literal, NamedTuple
 
 from core.errors import InputError
 from core.evidence.style import Profiles
+from core.exhibit import sha256_of
 from core.model import Model
 from workbench.cache import method_of
+from workbench.database import transaction
 from workbench.home import data_folder
 from workbench.packing import pack, unpack
 from workbench.screening.request import Request
-from workbench.sources import Source, distinct, sha256_of
-from workbench.stores import store
+from workbench.sources import Source, distinct
 from workbench.workers import Failure
 
-MIGRATIONS = (
-    """
-    CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, json TEXT NOT NULL);
-    CREATE TABLE IF NOT EXISTS uploads (sha256 TEXT PRIMARY KEY, data BLOB NOT NULL);
-    CREATE TABLE IF NOT EXISTS profiles (
-        method TEXT, sha256 TEXT, failed INTEGER, packed BLOB, PRIMARY KEY (method, sha256));
-    CREATE TABLE IF NOT EXISTS tests (
+SCHEMA = (
+    "CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL)",
+    "CREATE TABLE uploads (sha256 TEXT PRIMARY KEY, data BLOB NOT NULL)",
+    """CREATE TABLE profiles (
+        method TEXT, sha256 TEXT, failed INTEGER, packed BLOB, PRIMARY KEY (method, sha256))""",
+    """CREATE TABLE tests (
         method TEXT, pair INTEGER, log10_lr REAL, ks_log10_lr REAL, kl_log10_lr REAL,
-        set_aside_from REAL, note TEXT, PRIMARY KEY (method, pair));
-    """,
+        set_aside_from REAL, note TEXT, PRIMARY KEY (method, pair))""",
 )
 
 WordTests = Literal["none", "referred", "all"]
@@ -69,9 +68,11 @@ class Batch:
             row = db.execute("SELECT json FROM facts WHERE name = ?", (name,)).fetchone()
         return json.loads(row[0]) if row else None
 
-    def note(self, **facts: Any) -> None:
-        with self._open() as db:
-            _note(db, facts)
+    def note(self, uploads: Mapping[str, bytes] | None = None, /, **facts: Any) -> None:
+        rows = [(name, json.dumps(value)) for name, value in facts.items()]
+        with self._open(write=True) as db:
+            db.executemany("INSERT OR IGNORE INTO uploads VALUES (?, ?)", (uploads or {}).items())
+            db.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?)", rows)
 
     def read(self, source: Source) -> bytes:
         if source.path:
@@ -107,17 +108,17 @@ class Batch:
             (self._method, sha256, isinstance(result, Failure), pack(result))
             for sha256, result in results.items()
         ]
-        with self._open() as db:
+        with self._open(write=True) as db:
             db.executemany("INSERT OR REPLACE INTO profiles VALUES (?, ?, ?, ?)", rows)
 
     def save_test(self, pair: int, tested: Tested) -> None:
         row = (self._method, pair, *tested[:-1], json.dumps(tested.note))
-        with self._open() as db:
+        with self._open(write=True) as db:
             db.execute("INSERT OR REPLACE INTO tests VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
     def forget_failures(self) -> None:
         """Their cause may have passed: a drive that was away, or too little memory."""
-        with self._open() as db:
+        with self._open(write=True) as db:
             db.execute("DELETE FROM profiles WHERE failed")
             db.execute("DELETE FROM tests WHERE log10_lr IS NULL")
 
@@ -142,7 +143,13 @@ class Batch:
         """Delete the results and any uploaded copies. Files screened from a folder stay."""
         if self.is_running():
             raise Running("This screening is running. Stop it first.")
-        shutil.rmtree(self.folder)
+        try:
+            shutil.rmtree(self.folder)
+        except OSError as error:  # Windows keeps a file for as long as any program has it open
+            raise InputError(
+                f"{error.filename}: it cannot be deleted ({error.strerror}). "
+                "Close it, and try again."
+            ) from error
 
     @property
     def _method(self) -> str:
@@ -152,8 +159,8 @@ class Batch:
         with self._open() as db:
             return db.execute(f"{query} WHERE method = ?", (self._method,)).fetchall()
 
-    def _open(self) -> AbstractContextManager[sqlite3.Connection]:
-        return store(self.folder / "screening.sqlite", MIGRATIONS)
+    def _open(self, write: bool = False) -> AbstractContextManager[sqlite3.Connection]:
+        return transaction(self.folder / "screening.sqlite", [SCHEMA], write, durable=False)
 
 
 class Running(InputError):
@@ -171,9 +178,7 @@ def batch_for(
     listed = [sources, request.questioned, request.reference, request.crossed]
     batch = Batch(data_folder("screenings", sha256_of(json.dumps(listed).encode())[:16]), model)
     started = datetime.now().astimezone().isoformat(timespec="seconds")
-    with batch._open() as db:
-        db.executemany("INSERT OR IGNORE INTO uploads VALUES (?, ?)", (uploads or {}).items())
-        _note(db, {"request": listed, "title": title, "started": started, "pairs": len(request)})
+    batch.note(uploads, request=listed, title=title, started=started, pairs=len(request))
     return batch
 
 
@@ -181,8 +186,3 @@ def list_batches(model: Model) -> list[Batch]:
     """The latest first."""
     files = data_folder("screenings").glob("*/screening.sqlite")
     return [Batch(file.parent, model) for file in sorted(files, key=lambda f: -f.stat().st_mtime)]
-
-
-def _note(db: sqlite3.Connection, facts: Mapping[str, Any]) -> None:
-    rows = [(name, json.dumps(value)) for name, value in facts.items()]
-    db.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?)", rows)

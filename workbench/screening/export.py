@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Ints
+from core.evidence.miss_rate import miss_rate_text
 from core.evidence.screening import operating_points
 from workbench import __version__
 from workbench.charts.validation import workload_chart
@@ -38,7 +39,8 @@ class Tally(NamedTuple):
     def sentence(self) -> str:
         return (
             f"Referred {self.referred:,} of {self.pairs:,} pairs and set aside {self.set_aside:,}, "
-            f"at a tolerated miss rate of {100 * self.miss_rate:g}%. Set aside is not eliminated."
+            f"at a tolerated miss rate of {miss_rate_text(self.miss_rate)}. "
+            "Set aside is not eliminated."
         )
 
 

@@ -11,7 +11,7 @@ from core.arrays import Ints
 from core.document import Document
 from core.errors import InputError
 from core.evidence.compare import compare
-from core.evidence.screening import DEFAULT_MISS_RATE
+from core.evidence.miss_rate import DEFAULT_MISS_RATE, check_miss_rate
 from core.evidence.style import profile
 from core.model import Model, load_model
 from workbench import cache
@@ -47,13 +47,6 @@ def batch_of_paths(first: Path, references: Path | None, model: Model) -> Batch:
         return batch_for(from_pair_list(first), first.name, model)
     title = f"{first.resolve().name} against {references.resolve().name}"
     return batch_for(from_folders(first, references), title, model)
-
-
-def check_miss_rate(miss_rate: float) -> None:
-    if not 0 <= miss_rate < 1:
-        raise InputError(
-            f"The miss rate is {miss_rate:g}. Give it as a share: 0.01 is 1% of same-writer pairs."
-        )
 
 
 def run_batch(
@@ -159,6 +152,6 @@ def _test(
         return questioned
     if isinstance(reference, Failure):
         return reference
-    finding = compare(questioned, [reference], model)
+    finding = compare(questioned, [reference], model, permutations=0)
     ratios = finding.log10_lr, finding.ks.log10_lr, finding.kl.log10_lr
     return Tested(*ratios, finding.set_aside_from, finding.abstention or "")

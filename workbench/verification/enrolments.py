@@ -12,6 +12,7 @@ from core.errors import InputError
 from core.exhibit import Stroke
 from core.read import read_exhibit, read_file
 from core.read.pages import naming
+from core.read.text import tidy
 from core.writers.alignment import split_spaced
 from core.writers.enrolment import FEWEST_TAKES, Roster, is_enough
 from core.writers.primitives import StrokeDistance, Take
@@ -28,7 +29,7 @@ MOST_POINTS = 200_000
 
 
 def writer_name(name: str) -> str:
-    name = " ".join(unicodedata.normalize("NFC", name).split())
+    name = tidy(name)
     if not name or not name.isprintable():
         raise InputError("Give the writer a name of printable characters.")
     return name

@@ -2,17 +2,16 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
 
 import numpy as np
 
-from core.errors import InputError
 from core.exhibit import Stroke
 from core.writers.primitives import Take
+from workbench import database
 from workbench.home import data_folder
 
-FORMAT = 1
 SCHEMA = (
     """CREATE TABLE challenges (
         id TEXT PRIMARY KEY, writer TEXT NOT NULL, text TEXT NOT NULL, cascade TEXT NOT NULL,
@@ -24,29 +23,11 @@ SCHEMA = (
     "CREATE INDEX takes_by_writer ON takes (writer, enrolled, primitive)",
     "CREATE INDEX takes_by_challenge ON takes (challenge)",
     "CREATE INDEX challenges_by_writer ON challenges (writer)",
-    f"PRAGMA user_version = {FORMAT}",
 )
 
 
-@contextmanager
-def transaction() -> Iterator[sqlite3.Connection]:
-    path = data_folder() / "verification.sqlite"
-    try:
-        with closing(sqlite3.connect(path, timeout=30, isolation_level=None)) as db:
-            db.execute("PRAGMA secure_delete = ON")
-            db.execute("BEGIN IMMEDIATE")
-            version = db.execute("PRAGMA user_version").fetchone()[0]
-            if version > FORMAT:
-                raise InputError(f"{path} is from a newer version. Open it with that version.")
-            for statement in SCHEMA if version == 0 else ():
-                db.execute(statement)
-            yield db
-            db.execute("COMMIT")
-    except sqlite3.DatabaseError as error:
-        raise InputError(
-            f"{path} cannot be used ({error}), so this step was not saved. "
-            "Check that the disk has room and that no other program holds the file."
-        ) from error
+def transaction() -> AbstractContextManager[sqlite3.Connection]:
+    return database.transaction(data_folder() / "verification.sqlite", [SCHEMA], write=True)
 
 
 def add_takes(

@@ -2,7 +2,6 @@
 
 import json
 import sqlite3
-import unicodedata
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -12,25 +11,25 @@ from core.arrays import Floats
 from core.errors import InputError
 from core.evidence.style import Profiles
 from core.model import Model
+from core.read.text import tidy
 from core.writers.identification import Hand
 from workbench.cache import method_of
+from workbench.database import transaction
 from workbench.home import data_folder
 from workbench.packing import pack, unpack
 from workbench.sources import Progress, Source
-from workbench.stores import store
 from workbench.workers import Failure
 from workbench.writers.search import Known, Reader, all_hands, hands_of, known_of
 
-MIGRATIONS = (
-    """
-    CREATE TABLE IF NOT EXISTS samples (
+SCHEMA = (
+    """CREATE TABLE samples (
         id INTEGER PRIMARY KEY AUTOINCREMENT, writer TEXT NOT NULL, name_json TEXT NOT NULL,
-        sha256 TEXT NOT NULL UNIQUE);
-    CREATE INDEX IF NOT EXISTS samples_by_writer ON samples (writer);
-    CREATE TABLE IF NOT EXISTS originals (sha256 TEXT PRIMARY KEY, data BLOB NOT NULL);
-    CREATE TABLE IF NOT EXISTS hands (
-        sha256 TEXT PRIMARY KEY, method TEXT NOT NULL, profile BLOB NOT NULL, shapes BLOB NOT NULL);
-    """,
+        sha256 TEXT NOT NULL UNIQUE)""",
+    "CREATE INDEX samples_by_writer ON samples (writer)",
+    "CREATE TABLE originals (sha256 TEXT PRIMARY KEY, data BLOB NOT NULL)",
+    """CREATE TABLE hands (
+        sha256 TEXT PRIMARY KEY, method TEXT NOT NULL, profile BLOB NOT NULL,
+        shapes BLOB NOT NULL)""",
 )
 AT_A_TIME = 200  # files between saves, so that a long enrolment that is cut short loses little
 
@@ -66,7 +65,7 @@ class Library:
         progress: Progress | None = None,
     ) -> list[str]:
         """Add files, each under its writer. Returns why any of them was left out."""
-        samples = [(_tidy(writer), source) for writer, source in samples]
+        samples = [(tidy(writer), source) for writer, source in samples]
         if not all(writer for writer, _ in samples):
             raise InputError("A writer has no name. Give a name or a code, such as Writer A.")
         left_out = []
@@ -78,7 +77,7 @@ class Library:
                 read,
                 _shifted(progress, start, len(samples)),
             )
-            with _open() as db:
+            with _open(write=True) as db:
                 for (writer, source), hand in zip(part, hands, strict=True):
                     if reason := self._add(db, writer, source, hand, read):
                         left_out.append(reason)
@@ -86,7 +85,7 @@ class Library:
 
     def remove(self, writer: str, sample: Source | None = None) -> None:
         """Delete one of a writer's files, or the writer with all of them."""
-        with _open() as db:
+        with _open(write=True) as db:
             query = "SELECT sha256 FROM samples WHERE writer = ?"
             held = db.execute(query, (writer,)).fetchall()
             gone = [row for row in held if sample is None or row[0] == sample.sha256]
@@ -143,7 +142,7 @@ class Library:
         for start in range(0, len(stale), AT_A_TIME):
             part = stale[start : start + AT_A_TIME]
             hands = all_hands(part, self.model, self.read, _shifted(progress, start, len(stale)))
-            with _open() as db:
+            with _open(write=True) as db:
                 for source, hand in zip(part, hands, strict=True):
                     self._save_hand(db, source, hand)
 
@@ -170,13 +169,9 @@ def _shifted(progress: Progress | None, start: int, total: int) -> Progress | No
     return progress and (lambda stage, done, _: progress(stage, start + done, total))
 
 
-def _tidy(writer: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(writer.split()))
-
-
 def _path() -> Path:
     return data_folder() / "writer-library.sqlite"
 
 
-def _open() -> AbstractContextManager[sqlite3.Connection]:
-    return store(_path(), MIGRATIONS)
+def _open(write: bool = False) -> AbstractContextManager[sqlite3.Connection]:
+    return transaction(_path(), [SCHEMA], write)

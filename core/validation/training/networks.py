@@ -3,22 +3,20 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-import numpy as np
-
 from core.arrays import Floats
 from core.errors import InputError
 from core.exhibit import PenPage
-from core.network import Weights
+from core.network import widened
 from core.validation.dataset import UNSEEN_FOLD, Row, true_words
 from core.validation.training.codebooks import fit_codebooks
 from core.validation.training.finder import train_finder
 from core.validation.training.made_up import is_alphabet, printed, spelt_out
-from core.validation.training.orientation import fit_orientation
+from core.validation.training.orientation import train_orientation
 from core.validation.training.sheets import Sheet, sheet_of, with_found_words
 from core.validation.training.spots import spots_of
 from core.validation.training.text import train_text
 
-FIRST_FINDER_STEPS, FINDER_STEPS, TEXT_STEPS = 1200, 2600, 4000
+FIRST_FINDER_STEPS, FINDER_STEPS, TEXT_STEPS, ORIENTATION_STEPS = 1200, 2600, 4000, 12_000
 PRINTED_PAGES = 140
 
 
@@ -28,7 +26,7 @@ def train_reading(
     """A font whose file name holds "Arabic" prints Arabic; any other prints Latin."""
     sheets = _sheets([row for row in rows if row.fold != UNSEEN_FOLD], fonts, progress)
     progress("Training", 0, 3)
-    first = _widened(train_finder([sheet for sheet in sheets if sheet.texts], FIRST_FINDER_STEPS))
+    first = widened(train_finder([sheet for sheet in sheets if sheet.texts], FIRST_FINDER_STEPS))
     sheets = [with_found_words(sheet, first) for sheet in sheets]
     sheets = [sheet for sheet in sheets if sheet.word.max() > 3]
     progress("Training", 1, 3)
@@ -37,8 +35,9 @@ def train_reading(
     spots = [spots_of(sheet, seed) for seed, sheet in enumerate(sheets)]
     text = train_text(sheets, spots, TEXT_STEPS)
     progress("Training", 3, 3)
-    written = [own[0] for sheet, own in zip(sheets, spots, strict=True) if sheet.writer]
-    return finder | text | fit_codebooks(written, _widened(text)) | fit_orientation(written)
+    written = [own for sheet, own in zip(sheets, spots, strict=True) if sheet.writer]
+    upright = train_orientation([each for own in written for each in own], ORIENTATION_STEPS)
+    return finder | text | upright | fit_codebooks([own[0] for own in written], widened(text))
 
 
 def _sheets(
@@ -71,7 +70,3 @@ def _sheets(
         script = "arabic" if "arabic" in font.name.lower() else "latin"
         sheets.append(sheet_of(*printed(font, script, vocabulary, seed), "print", "", script, seed))
     return sheets
-
-
-def _widened(weights: Weights) -> Weights:
-    return {name: array.astype(np.float32) for name, array in weights.items()}

@@ -1,54 +1,31 @@
-"""Fitting the judges of `core.words.orientation`, on upright pages and their mirror images."""
+"""Training the judge of `core.words.orientation`, on upright pages and their mirror images."""
 
 from collections.abc import Sequence
 
 import numpy as np
-from sklearn.neural_network import MLPClassifier
+import torch
+from torch import Tensor
 
 from core.arrays import Floats
+from core.network import uprightness
+from core.validation.training.layers import TorchLayers, on_device, optimise
 from core.validation.training.spots import Spots
-from core.words.orientation import FLIPPED_COLUMNS
+from core.words.orientation import FLIPS, flipped
 
-SPOTS_IN_A_MEAN = 150
-TRAINING_SPOTS = 160_000
-HIDDEN, EPOCHS, BATCH = 128, 8, 256
-GAIN = 3  # brings the features to about unit spread
+PAGES, SPOTS_A_PAGE = 256, 2  # in one step; a page's spots are judged together
 
 
-def fit_orientation(spots: Sequence[Spots]) -> dict[str, Floats]:
-    pages = [page.features for page in spots if len(page.features) >= SPOTS_IN_A_MEAN]
-    fitted = {"linear": _discriminant(pages), **_network(pages)}
-    return {
-        f"codebook.orientation.{name}": value.astype(np.float32) for name, value in fitted.items()
-    }
+def train_orientation(pages: Sequence[Spots], steps: int) -> dict[str, Floats]:
+    torch.manual_seed(0)
+    rng, net = np.random.default_rng(0), TorchLayers()
+    counts = np.array([len(page.features) for page in pages])
 
+    def losses() -> Tensor:
+        drawn = rng.integers(len(pages), size=PAGES).repeat(SPOTS_A_PAGE)
+        rows = zip(drawn.tolist(), rng.integers(counts[drawn]), strict=True)
+        features = np.array([pages[page].features[row] for page, row in rows])
+        logits = uprightness(net, on_device(flipped(features)).float() / 255)
+        return -logits.view(PAGES, -1, len(FLIPS)).sum(1).log_softmax(1)[:, 0].mean()
 
-def _discriminant(pages: Sequence[Floats]) -> Floats:
-    runs = (np.array_split(page, len(page) // SPOTS_IN_A_MEAN)[:8] for page in pages)
-    means = np.array([run.mean(axis=0) / 255 for page in runs for run in page])
-    flipped = [means[:, columns] for columns in FLIPPED_COLUMNS]
-    within = np.mean([np.cov(each.T) for each in flipped], axis=0)
-    within += 1e-3 * np.trace(within) / len(within) * np.eye(len(within))
-    return np.linalg.solve(within, flipped[0].mean(axis=0) - np.mean(flipped, axis=(0, 1)))
-
-
-def _network(pages: Sequence[Floats]) -> dict[str, Floats]:
-    rng = np.random.default_rng(0)
-    network = MLPClassifier((HIDDEN,), batch_size=BATCH, learning_rate_init=2e-3, random_state=0)
-    middle = np.mean([page.mean() for page in pages]) / 255
-    for _ in range(EPOCHS):
-        drawn = np.concatenate([rng.choice(page, TRAINING_SPOTS // len(pages)) for page in pages])
-        flips = rng.integers(len(FLIPPED_COLUMNS), size=len(drawn))
-        flipped = np.empty((len(drawn), FLIPPED_COLUMNS.shape[1]), np.float32)
-        for flip, columns in enumerate(FLIPPED_COLUMNS):
-            flipped[flips == flip] = GAIN * (
-                drawn[flips == flip][:, columns] / np.float32(255) - middle
-            )
-        network.partial_fit(flipped, flips, classes=range(len(FLIPPED_COLUMNS)))
-    hidden = GAIN * network.coefs_[0]
-    return {
-        "hidden": hidden,
-        "hidden_bias": network.intercepts_[0] - middle * hidden.sum(axis=0),
-        "out": network.coefs_[1],
-        "out_bias": network.intercepts_[1],
-    }
+    optimise(net, losses, steps)
+    return net.weights("upright.")

@@ -187,3 +187,12 @@ def test_two_scripts_get_no_ratio_and_arabic_reads_from_the_right(corpus):
     first, second = arabic.pages[0].words[:2]
     assert arabic.pages[0].right_to_left
     assert first.box[0] > second.box[0]
+
+
+def test_one_distance_more_between_words_cannot_swing_the_result():
+    counts = np.arange(8, 130)
+    tests = np.zeros((len(counts), 2, 3))
+    tests[:, 0, 2], tests[:, 1] = counts, (0.4, 0.5, 900)  # words agree, and pieces do not
+    fused = load_model().calibration.fused(0 * counts, np.zeros(len(counts)), tests)[0]
+    assert fused[-1] > fused[0] + 1
+    assert np.abs(np.diff(fused)).max() < 0.15

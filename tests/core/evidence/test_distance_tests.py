@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from scipy import stats
+from scipy.spatial import KDTree
 
 from core.evidence.distance_tests import Occurrences, distance_tests
 
@@ -29,6 +30,21 @@ def test_p_values_are_uniform_under_the_null(counts):
         assert 0.02 <= np.mean(np.array(p) <= 0.05) <= 0.08
 
 
+def test_p_values_are_uniform_where_each_piece_is_paired_with_its_look_alikes():
+    rng, p_values = np.random.default_rng(3), []
+    for _ in range(300):
+        looks, shapes = rng.normal(size=(2, 60, 3))
+        shapes = (looks + shapes) * rng.lognormal(0, 0.4, (60, 1))
+        nearest = KDTree(looks).query(looks, 7)[1][:, 1:]
+        pairs = np.column_stack([np.arange(60).repeat(6), nearest.ravel()])
+        pairs = np.unique(np.sort(pairs), axis=0)
+        found = Occurrences((looks[:, 0] > 0).astype(int), rng.random(60) < 0.35, pairs)
+        distances = np.linalg.norm(shapes[pairs[:, 0]] - shapes[pairs[:, 1]], axis=1)
+        tests = distance_tests(found, distances, "pieces", 199)
+        p_values.append((tests.ks_p_value, tests.kl_p_value))
+    assert all(stats.kstest(p, "uniform").pvalue > 0.01 for p in np.transpose(p_values))
+
+
 def test_another_writer_gives_small_p_values_and_a_positive_gap():
     tests = simulated(np.random.default_rng(2), [(5, 5)] * 6, offset=2)
     assert tests.ks_p_value == tests.kl_p_value == 1 / 200
@@ -40,7 +56,11 @@ def test_the_statistic_is_scipys(seed):
     rng = np.random.default_rng(seed)
     tests = simulated(rng, rng.integers(2, 7, (4, 2)), offset=rng.uniform(0, 1), permutations=0)
     expected = stats.ks_2samp(tests.within, tests.between)
-    assert tests.ks_signed == pytest.approx(expected.statistic * expected.statistic_sign)
+    assert tests.ks_statistic == pytest.approx(expected.statistic)
+    above, below = (
+        stats.ks_2samp(tests.within, tests.between, side).statistic for side in ("greater", "less")
+    )
+    assert tests.ks_signed == pytest.approx(above - below)
     assert tests.kl_divergence >= 0
 
 

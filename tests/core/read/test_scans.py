@@ -74,6 +74,17 @@ def test_exif_rotation_is_applied_once(kind, tag, turns):
     assert np.abs(page.grey.astype(int) - GREY).mean() < 1
 
 
+def test_colour_is_read_only_on_request_and_lies_as_the_grey_does():
+    red = Image.merge("RGB", [Image.new("L", PAGE.size, 255), PAGE, PAGE])
+    exif = Image.Exif()
+    exif[274] = 6
+    data = saved(red.rotate(90, expand=True), "PNG", exif=exif)
+    page = read_exhibit(data, "note", colour=True).pages[0]
+    assert np.array_equal(page.colour, np.asarray(red))
+    assert np.array_equal(page.grey, read(data).grey)
+    assert read(data).colour is None
+
+
 def test_heic_is_read_upright():
     """The file holds `clean_page()` on its side. Our HEIC library cannot write one."""
     data = Path(__file__).with_name("turned.heic").read_bytes()

@@ -33,7 +33,7 @@ def simulated(seed, kind=SCANS, separation=4.0, rendered=False, form=NATURAL, co
         reason=np.zeros(count, int),
         unusual=np.zeros(count, bool),
         terms=np.column_stack([score, np.ones(count)]),
-        tests=np.tile([-1.0, 0, 0, 0], (count, 1)),
+        tests=np.zeros((count, 2, 3)),
     )
 
 

@@ -4,7 +4,6 @@ from scipy.cluster.hierarchy import fcluster, linkage
 
 from core.arrays import unit_rows
 from core.ink.simulate import as_scan
-from core.model import load_model
 from core.words.clusters import cluster, cluster_documents
 
 
@@ -32,6 +31,4 @@ def test_words_are_found_in_order_and_matched_between_scan_and_pen(hand, analyse
     )
     for document in documents:
         assert [word.line for word in document.pages[0].words] == [0, 0, 0, 1, 1, 1, 2, 2, 2]
-    assert (
-        list(cluster_documents(documents, load_model()).values()) == [0, 1, 2, 1, 0, 3, 2, 3, 0] * 2
-    )
+    assert list(cluster_documents(documents).values()) == [0, 1, 2, 1, 0, 3, 2, 3, 0] * 2

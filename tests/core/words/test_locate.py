@@ -39,6 +39,12 @@ def test_a_page_is_set_upright(corpus, file, turn):
     assert page.looks_upright
 
 
+@pytest.mark.parametrize("file", ["iam/a01-003x.png", "dual/1_normal.jpg"])
+def test_a_mirrored_page_of_print_like_or_little_writing_is_set_right(corpus, file):
+    page = analysed(np.fliplr(scan(corpus / file)))
+    assert axes(page) == TURNS["mirrored"][1]
+
+
 def test_the_examiner_s_orientation_stands(corpus):
     page = analysed(np.fliplr(scan(corpus / "arabic/041_3.png")), rotation=0)
     assert axes(page) == [[1, 0], [0, 1]]
@@ -54,3 +60,8 @@ def test_a_form_s_small_print_is_left_out_and_its_handwriting_kept(corpus):
     printed = [word.excluded == "print" for word in words if word.box[3] < len(heading)]
     assert np.mean(printed) > 0.9
     assert not any(word.excluded for word in words if word.box[3] >= len(heading))
+
+
+def test_a_page_of_notes_and_drawings_is_not_turned_over(corpus):
+    (page,) = read_exhibit((corpus / "pen_files/pad.dhw").read_bytes(), "pad.dhw").pages
+    assert axes(analyse_page(page, 0, load_model())) == TURNS["upright"][1]

@@ -9,11 +9,12 @@ from pathlib import Path
 import pytest
 
 from core.errors import InputError
+from core.exhibit import sha256_of
 from workbench.cases import archive
 from workbench.cases.archive import export_case, import_case
 from workbench.cases.case import Case
 from workbench.cases.findings import load_finding
-from workbench.cases.log import digest, read_chain, write_line
+from workbench.cases.log import read_chain, write_line
 from workbench.cases.records import FactsChanged, Observation
 from workbench.cases.shelf import list_cases, open_case
 from workbench.cases.wording import describe
@@ -66,8 +67,8 @@ def test_a_case_arrives_whole(file, members, pen_file):
 def test_the_head_can_be_checked_without_the_workbench(file, members):
     manifest, lines = json.loads(members["manifest.json"]), members["log.jsonl"].splitlines()
     assert (manifest["log_length"], manifest["log_head"]) == (3, file.read().head)
-    assert digest(lines[-1]) == manifest["log_head"]
-    assert json.loads(lines[-1])["previous"] == digest(lines[-2])
+    assert sha256_of(lines[-1]) == manifest["log_head"]
+    assert json.loads(lines[-1])["previous"] == sha256_of(lines[-2])
 
 
 def test_a_returning_case_extends_its_old_self_and_a_diverged_one_stands_beside_it(file, move_to):
@@ -126,7 +127,7 @@ def test_an_altered_archive_is_refused(members):
 def test_a_well_linked_log_that_makes_no_sense_is_refused(file, members):
     line = write_line(4, "", FactsChanged("K7", {"source": "nowhere"}), file.read().head)
     members["log.jsonl"] += line
-    refused(zipped(with_manifest(members, log_length=4, log_head=digest(line))), "never added")
+    refused(zipped(with_manifest(members, log_length=4, log_head=sha256_of(line))), "never added")
 
 
 def test_a_newer_format_is_refused(members):
@@ -148,7 +149,7 @@ def test_a_damaged_archive_is_refused_or_arrives_unchanged(file, members):
 def test_a_log_of_the_first_format_still_reads():
     """The file holds every kind of record and edit. It is never to be regenerated."""
     lines = Path(__file__).with_name("format-1.jsonl").read_bytes().splitlines()
-    case = Case("old", read_chain(lines, digest(lines[-1]), "old"), digest(lines[-1]))
+    case = Case("old", read_chain(lines, sha256_of(lines[-1]), "old"), sha256_of(lines[-1]))
     assert (case.details.customer, case.writers) == ("A customer", {"Writer A": ("K1",)})
     assert len(case.edits("Q1")) == 9
     assert len({describe(case, entry.record) for entry in case.log}) == len(lines)

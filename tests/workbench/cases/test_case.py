@@ -3,9 +3,9 @@ import hashlib
 import pytest
 
 from core.errors import InputError
+from core.exhibit import sha256_of
 from core.words.edits import ChoosePages, Label, SetScale, Transcript
 from workbench.cases import records
-from workbench.cases.log import digest
 from workbench.cases.records import Details, Facts
 from workbench.cases.samples import install_samples
 from workbench.cases.shelf import create_case, list_cases, new_case, open_case, remove_case
@@ -14,7 +14,7 @@ from workbench.cases.shelf import create_case, list_cases, new_case, open_case, 
 def log_run(file):
     case = file.read()
     references, basis = case.writers["Writer A"], len(case.log)
-    run = records.Run("Q1", "Writer A", references, basis, 0.01, "1", "1", 0, 0, digest(b"{}"))
+    run = records.Run("Q1", "Writer A", references, basis, 0.01, "1", "1", 0, 0, sha256_of(b"{}"))
     file.append(run, b"{}")
     return run
 
@@ -30,7 +30,7 @@ def test_a_withdrawn_exhibit_keeps_its_label_and_its_bytes(file, pen_file):
     file.append(records.Withdrawn("Q1", "the wrong file"))
     assert file.add_exhibit(pen_file(3), "q.csv", "questioned").label == "Q2"
     assert file.read().questioned == ["Q2"]
-    assert file.attachment(digest(pen_file(1))) == pen_file(1)
+    assert file.attachment(sha256_of(pen_file(1))) == pen_file(1)
 
 
 @pytest.mark.parametrize(

@@ -11,16 +11,17 @@ from contextlib import closing
 import pytest
 
 from core.errors import InputError
+from core.exhibit import sha256_of
 from workbench.cases import database
 from workbench.cases.file import CaseFile
-from workbench.cases.log import DamagedCase, digest
+from workbench.cases.log import DamagedCase
 from workbench.cases.records import DetailsChanged, Observation, ReportIssued
 from workbench.cases.shelf import open_case
 
 
 def add_report(file, name, size):
     data = name.encode() + bytes(size)
-    file.append(ReportIssued(name, digest(data)), data)
+    file.append(ReportIssued(name, sha256_of(data)), data)
 
 
 def reports(file):
@@ -136,7 +137,7 @@ def test_an_altered_log_takes_no_more_entries(file):
 
 
 def test_a_newer_format_is_refused_untouched(file):
-    tamper(file, f"PRAGMA user_version = {database.current_format() + 1}")
+    tamper(file, f"PRAGMA user_version = {len(database.MIGRATIONS) + 1}")
     before = file.path.read_bytes()
     with pytest.raises(InputError, match="newer version"):
         open_case(file.id)

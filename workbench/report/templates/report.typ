@@ -199,8 +199,8 @@ when the exhibits are unsuitable.
       #if finding.tests == none [Too little writing recurs for the KS and KL tests to be run.] else [
         #grid(columns: (1fr, 1fr), gutter: 6pt, ..finding.tests.charts.map(chart))
         #aside[
-          From #finding.tests.clusters recurring
-          #if finding.tests.unit == "words" [words] else [kinds of letter-sized piece].
+          #if finding.tests.unit == "words" [From #finding.tests.clusters recurring words.] else [
+            From letter-sized pieces that read alike.]
           Under one writer the two distributions lie close together. Under different writers the
           “between” distances tend to be the larger.
         ]
