@@ -12,6 +12,7 @@ from core.evidence.finding import ErrorRates
 
 COMPARISONS = ("scan against scan", "scan against pen", "pen against pen")
 SCANS, MIXED, PENS = range(3)
+SCRIPTS = ("latin", "arabic")
 LEAST_AMOUNT = 5  # average words: a short line
 BANDS = ("up to two lines", "two to five lines", "more than five lines")
 BAND_EDGES = (14, 35)  # average words, on the side with less writing
@@ -100,7 +101,8 @@ class Band:
 
 @dataclass(frozen=True)
 class Comparison:
-    style: tuple[tuple[float, ...], ...]  # weights of `style_terms`, one set for each stand-in
+    style: tuple[tuple[float, ...], ...]  # weights of `StyleTerms`, one set for each stand-in
+    scripts: tuple[str, ...]  # in which this kind of comparison was validated
     fusion: dict[str, Fusion]  # by unit
     bands: tuple[Band | None, ...]
     caveat: str | None

@@ -13,6 +13,7 @@ from core.evidence.calibration import (
     MIXED,
     PENS,
     SCANS,
+    SCRIPTS,
     Calibration,
 )
 from core.evidence.copies import SAME_FINGERPRINT
@@ -78,7 +79,7 @@ def screen(
     limits = calibration.limits(
         kind, lesser_amount(a, b), both_unusual(a, b, calibration), miss_rate
     )
-    return decide(score, reasons(a, b, terms[0], calibration, copies), limits)
+    return decide(score, reasons(a, b, terms.score, calibration, copies), limits)
 
 
 def decide(score: Floats, reason: Ints, limits: tuple[Floats, Floats, Floats]) -> Screened:
@@ -106,7 +107,12 @@ def lesser_amount(a: Profiles, b: Profiles) -> Floats:
 
 def both_unusual(a: Profiles, b: Profiles, calibration: Calibration) -> Bools:
     """To a model, writing of a kind that it has hardly seen all looks alike."""
-    return np.minimum(a.strangeness[:, None], b.strangeness) > calibration.unusual
+    strange = np.minimum(a.strangeness[:, None], b.strangeness) > calibration.unusual
+    # A script may have been validated on paper and never from a pen, or the other way round.
+    untried = np.zeros((len(COMPARISONS), len(SCRIPTS)), bool)
+    for kind, comparison in enumerate(calibration.comparisons):
+        untried[kind] = [bool(comparison and s not in comparison.scripts) for s in SCRIPTS]
+    return strange | untried[comparison_of(a, b), a.in_arabic[:, None].astype(int)]
 
 
 def reasons(
@@ -125,7 +131,7 @@ def reasons(
 
 def unsuitable(side: Profiles, calibration: Calibration) -> dict[Reason, Bools]:
     """The reasons that one side gives on its own."""
-    script = np.where(side.arabic > 0.5, "arabic", "latin")
+    script = np.take(SCRIPTS, side.in_arabic)
     strange = side.strangeness > calibration.unfamiliar
     return {
         Reason.PRINT: (side.printed > side.amount)

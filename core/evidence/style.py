@@ -40,6 +40,10 @@ class Profiles(Columns):
     upright: Bools
     fingerprint: Floats
 
+    @property
+    def in_arabic(self) -> Bools:
+        return self.arabic > 0.5
+
 
 def pooled_texture(documents: Sequence[Document], weights: Weights) -> Floats:
     textures = (page.description.texture for document in documents for page in document.pages)

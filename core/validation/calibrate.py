@@ -13,6 +13,7 @@ from core.evidence.calibration import (
     MISS_RATES,
     MIXED,
     SCANS,
+    SCRIPTS,
     UNITS,
     Band,
     Calibration,
@@ -25,6 +26,7 @@ from core.evidence.calibration import (
     tempered,
 )
 from core.evidence.finding import ErrorRates
+from core.evidence.style_terms import StyleTerms
 from core.validation import metrics
 from core.validation.samples import (
     BOTH_SHORT,
@@ -47,7 +49,7 @@ FORM_SHARES = {
     DISGUISED: 2,
     REAL_DISGUISE: 3,
 }
-NOVEL_SHARE = 0.5
+OWN_TERMS = ("score", "thin", "constant")  # weighted apart for each kind of comparison
 FEWEST_PAIRS = 10  # of each kind, same-writer and different-writer
 ENOUGH_WRITERS = 20  # with real disguise, or with real paper against a real pen, to lift a bound
 UNPROVEN = 2.0  # the most log10 LR for what has been validated only on stand-ins
@@ -60,14 +62,17 @@ def calibrate(trials: Trials, suitability: Calibration) -> Calibration:
     trials = trials[(trials.reason == 0) & (trials.form != UNFORESEEN)]
     kinds = [trials[trials.kind == kind] for kind in range(len(COMPARISONS))]
     # Tracing a scan hides none of its own artefacts, so such pairs say nothing new of style.
-    styles = [_style(of_kind[of_kind.form != TRACED]) for of_kind in kinds]
-    real = kinds[MIXED][~kinds[MIXED].rendered & (kinds[MIXED].form != TRACED)]
-    stand_ins = _writers(real) < ENOUGH_WRITERS
+    untraced = [of_kind[of_kind.form != TRACED] for of_kind in kinds]
+    styles = _styles(untraced)
+    stand_ins = _writers(untraced[MIXED][~untraced[MIXED].rendered]) < ENOUGH_WRITERS
     if stand_ins and _enough(kinds[MIXED]):
         styles[MIXED] += styles[SCANS]
     calibration = replace(
         suitability,
-        comparisons=tuple(Comparison(style, {}, (), None) if style else None for style in styles),
+        comparisons=tuple(
+            Comparison(style, _scripts(of_kind), {}, (), None) if style else None
+            for style, of_kind in zip(styles, untraced, strict=True)
+        ),
         real_disguise=_writers(trials[trials.form == REAL_DISGUISE]) >= ENOUGH_WRITERS,
     )
     comparisons = []
@@ -128,7 +133,7 @@ def balanced(trials: Trials) -> Floats:
         zip(trials.collection, trials.form, trials.novel, strict=True)
     ):
         group = (trials.collection == collection) & (trials.form == form) & (trials.novel == novel)
-        share = FORM_SHARES[form] * (NOVEL_SHARE if novel else 1) * np.sqrt(_writers(trials[group]))
+        share = FORM_SHARES[form] * np.sqrt(_writers(trials[group]))
         sides = group & trials.same, group & ~trials.same
         for rows in sides if all(map(np.any, sides)) else ():
             weights[rows] = share * trials.weight[rows] / trials.weight[rows].sum()
@@ -158,8 +163,26 @@ def logistic(
     return tuple(minimize(cost, start, jac=True, bounds=bounds, tol=1e-12).x.round(4).tolist())
 
 
-def _style(trials: Trials) -> tuple[tuple[float, ...], ...]:
-    return (logistic(trials.terms, trials.same, balanced(trials)),) if _enough(trials) else ()
+def _styles(kinds: Sequence[Trials]) -> list[tuple[tuple[float, ...], ...]]:
+    """One fit for all kinds, so that what a script or a shared text does is learnt from any."""
+    if not any(map(_enough, kinds)):
+        return [()] * len(kinds)
+    trials, count = Trials.stack(kinds), len(StyleTerms._fields)
+    own = [StyleTerms._fields.index(name) for name in OWN_TERMS]
+    apart = [trials.terms[:, own] * (trials.kind == kind)[:, None] for kind in range(len(kinds))]
+    weights = np.concatenate([balanced(of_kind) for of_kind in kinds])
+    fitted = np.array(logistic(np.hstack([trials.terms, *apart]), trials.same, weights))
+    styles = np.tile(fitted[:count], (len(kinds), 1))
+    styles[:, own] += fitted[count:].reshape(len(kinds), -1)
+    return [
+        (tuple(style),) if _enough(of_kind) else ()
+        for style, of_kind in zip(styles.round(4).tolist(), kinds, strict=True)
+    ]
+
+
+def _scripts(trials: Trials) -> tuple[str, ...]:
+    arabic = StyleTerms(*trials.terms.T).arabic
+    return tuple(name for number, name in enumerate(SCRIPTS) if _enough(trials[arabic == number]))
 
 
 def _fusion(trials: Trials, style: Floats, unit: int) -> Fusion:

@@ -51,7 +51,7 @@ class Trials(Columns):
     amount: Floats
     reason: Ints
     unusual: Bools
-    terms: Floats  # see style_terms
+    terms: Floats  # see StyleTerms
     tests: Floats  # see Recurrence.scores
 
     @property

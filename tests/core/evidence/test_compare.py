@@ -12,7 +12,7 @@ from core.analysis import analyse
 from core.evidence.compare import compare
 from core.evidence.scale import level_of
 from core.evidence.screening import REASONS, Reason, screen
-from core.evidence.style import profile
+from core.evidence.style import Profiles, profile
 from core.exhibit import PenPage, ScanPage, Stroke
 from core.ink.simulate import Disguise, as_scan, disguise
 from core.model import load_model
@@ -164,17 +164,23 @@ def test_the_scale_never_reaches_its_ends(log10_lr, level):
     assert level_of(log10_lr) == level
 
 
-def test_no_real_pair_of_paper_and_tablet_is_wrong(corpus):
+def test_no_real_pair_is_wrong_where_all_copied_one_text_in_a_new_language(corpus):
     model, rows = load_model(), read_index(corpus / "dual" / "index.csv")
     documents = [(row, analyse(row.exhibit(), model)) for row in rows]
     levels = {True: [], False: []}
-    for (a, scan), (b, pen) in itertools.product(documents, repeat=2):
-        if (scan.kind, pen.kind) == ("scan", "pen") and a.sheet != b.sheet:
-            finding = compare(scan, [pen], model)
+    for (a, questioned), (b, reference) in itertools.combinations(documents, 2):
+        if a.sheet != b.sheet:
+            finding = compare(questioned, [reference], model, permutations=0)
             assert finding.abstention is None
             levels[a.writer == b.writer].append(finding.level)
-    assert len(levels[True]) == 18
+    assert len(levels[True]) == 36
     assert min(levels[True]) >= 0 >= max(levels[False])
+
+
+def test_a_script_never_validated_from_a_pen_stays_short_of_probable(corpus):
+    model, rows = load_model(), read_index(corpus / "persian" / "index.csv")
+    profiles = Profiles.stack([profile([analyse(row.exhibit(), model)], model) for row in rows])
+    assert 1 < screen(profiles, profiles, model).log10_lr.max() < 2
 
 
 def test_two_scripts_get_no_ratio_and_arabic_reads_from_the_right(corpus):

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.evidence.calibration import MIXED, SCANS, Calibration
+from core.evidence.calibration import MIXED, PENS, SCANS, Calibration
+from core.evidence.style_terms import StyleTerms
 from core.validation.calibrate import calibrate
 from core.validation.pairs import weigh
 from core.validation.samples import NATURAL, REAL_DISGUISE
@@ -15,12 +16,17 @@ from core.validation.trials import Trials
 SUITABILITY = Calibration((), ("latin",), 1.0, 1.5, real_disguise=False)
 
 
-def simulated(seed, kind=SCANS, separation=4.0, rendered=False, form=NATURAL, count=6000):
+def terms(score, **others):
+    return StyleTerms(**dict.fromkeys(StyleTerms._fields[:-1], 0) | {"score": score} | others)
+
+
+def simulated(seed, kind=SCANS, separation=4.0, rendered=False, form=NATURAL, count=6000, arabic=0):
+    """All Arabic writing scores 2 higher, whoever wrote it."""
     rng = np.random.default_rng(seed)
     same, writer = np.arange(count) % 2 == 0, rng.integers(40, size=count)
-    score = rng.normal(separation * same)
+    score = rng.normal(separation * same + 2 * arabic)
     return Trials(
-        collection=np.full(count, "simulated"),
+        collection=np.full(count, f"simulated {arabic}"),
         form=np.full(count, form),
         fold=np.zeros(count, int),
         novel=np.zeros(count, bool),
@@ -32,7 +38,7 @@ def simulated(seed, kind=SCANS, separation=4.0, rendered=False, form=NATURAL, co
         amount=np.full(count, 50.0),
         reason=np.zeros(count, int),
         unusual=np.zeros(count, bool),
-        terms=np.column_stack([score, np.ones(count)]),
+        terms=np.column_stack(np.broadcast_arrays(*terms(score, arabic=arabic))),
         tests=np.zeros((count, 2, 3)),
     )
 
@@ -42,8 +48,17 @@ def test_the_true_ratio_is_recovered_and_survives_storage():
         calibrate(simulated(0, separation=2), SUITABILITY).to_json()
     )
     score = np.array([0.0, 1, 2.5])
-    found = calibration.style(np.full(3, SCANS), [score, 1])
+    found = calibration.style(np.full(3, SCANS), terms(score))
     assert found == pytest.approx((2 * score - 2) / np.log(10), abs=0.08)
+
+
+def test_what_a_script_does_on_paper_is_allowed_for_from_a_pen():
+    trials = [simulated(0, SCANS, 2), simulated(1, SCANS, 2, arabic=1), simulated(2, PENS, 2)]
+    calibration = calibrate(Trials.stack(trials), SUITABILITY)
+    neutral = terms(np.array([1.0, 3]), arabic=np.array([0, 1]))
+    assert calibration.style(np.full(2, PENS), neutral) == pytest.approx([0, 0], abs=0.1)
+    assert calibration.comparisons[SCANS].scripts == ("latin", "arabic")
+    assert calibration.comparisons[PENS].scripts == ("latin",)
 
 
 @pytest.mark.parametrize("separation", [2, 4])

@@ -218,7 +218,7 @@ def test_a_killed_batch_resumes_without_redoing_or_losing_work(many_pairs, tmp_p
     assert len(read_csv(out.read_bytes())) == pairs
 
     compared, compare = [], run.compare
-    monkeypatch.setattr(run, "compare", lambda *given: compared.append(1) or compare(*given))
+    monkeypatch.setattr(run, "compare", lambda *a, **k: compared.append(1) or compare(*a, **k))
     monkeypatch.setattr("workbench.sources.analyse", None)
     monkeypatch.setattr("workbench.analysis.analyse_page", None)
     cache.clear_memory()

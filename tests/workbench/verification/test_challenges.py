@@ -12,6 +12,7 @@ from core.exhibit import PenPage, Stroke
 from core.ink.inkml import to_inkml
 from core.ink.synthesis import write_text, write_words
 from core.validation.responses import compose
+from core.writers.challenge import generate
 from core.writers.verification import REPLAYED
 from workbench.verification import challenges, enrolments
 from workbench.verification.enrolments import ALPHABET
@@ -24,6 +25,17 @@ def response(text, hand=0, seed=9):
     rng = np.random.default_rng(seed)
     letters = dict(zip(ALPHABET.split(), write_words(ALPHABET, hand, rng), strict=True))
     return compose(text.split(), letters, rng)
+
+
+@pytest.fixture(autouse=True)
+def seeded_texts(monkeypatch):
+    """A few texts in a hundred are wrongly rejected, which would fail a test by chance."""
+    rng = np.random.default_rng(0)
+
+    def seeded(table, writer, _, *rest):
+        return generate(table, writer, rng, *rest)
+
+    monkeypatch.setattr(challenges, "generate", seeded)
 
 
 @pytest.fixture
