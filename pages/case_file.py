@@ -4,7 +4,7 @@ import streamlit as st
 
 from workbench.app import session
 from workbench.app.pickers import paged
-from workbench.app.text import attempt, count, moment, paragraph, table
+from workbench.app.text import attempt, count, heading, moment, paragraph, table
 from workbench.cases.archive import export_case
 from workbench.cases.records import attachment_of
 from workbench.cases.shelf import remove_case
@@ -66,8 +66,7 @@ def check_against_report() -> None:
             st.error("This log never had that head. Check all 64 characters.")
 
 
-with st.container(horizontal=True, vertical_alignment="center"):
-    st.title("Case file")
+with heading("Case file"):
     st.download_button(
         "Log as CSV", log_csv, f"case-{case.id}-log.csv", "text/csv", on_click="ignore"
     )

@@ -9,7 +9,7 @@ import streamlit as st
 from core.errors import InputError
 from workbench.app import session
 from workbench.app.fields import changed, request_fields
-from workbench.app.text import attempt, count, facts, moment, paragraph, plain
+from workbench.app.text import attempt, count, facts, heading, moment, paragraph, plain
 from workbench.cases.archive import import_case
 from workbench.cases.case import Case
 from workbench.cases.file import CaseFile
@@ -103,8 +103,7 @@ for listed in list_cases():
     except InputError as error:
         unreadable.append(error)
 
-with st.container(horizontal=True, vertical_alignment="center"):
-    st.title("Cases")
+with heading("Cases"):
     if st.button("Import", icon=":material/upload:"):
         bring_in()
     if st.button("New case", icon=":material/add:", type="primary"):

@@ -10,9 +10,10 @@ from core.evidence.word_distance import align_words
 from core.exhibit import PenPage
 from workbench.app import session
 from workbench.app.pickers import exhibit_name, paged, pick, pick_page, pick_pair
-from workbench.app.text import plain
+from workbench.app.text import heading, plain
 from workbench.cases.bench import Bench
 from workbench.cases.clusters import Clustering
+from workbench.cases.records import Run
 from workbench.charts.overlay import overlay_chart
 from workbench.charts.replay import colourings, replay_chart
 from workbench.charts.specimen import Specimen
@@ -67,8 +68,8 @@ def matched_words(
 
 def show_extremes(bench: Bench) -> None:
     matches, specimens = matched_words(bench)
-    for heading, ranks in extremes(matches, 4).items():
-        st.subheader(heading)
+    for title, ranks in extremes(matches, 4).items():
+        st.subheader(title)
         for rank in ranks:
             st.caption(plain(match_title(matches, rank)))
             st.image(matched_word_chart(matches[rank], specimens), width="stretch")
@@ -157,8 +158,11 @@ VIEWS = {
     "Pen replay": show_replay,
 }
 
-st.title("Charts")
+header = heading("Charts")
 current = session.current_bench()
+if current.case.entries(Run):
+    with header:
+        session.next_step("opinion", "Record your opinion")
 view = st.segmented_control(
     "Chart", list(VIEWS), default="Agree and differ", required=True, label_visibility="collapsed"
 )

@@ -1,6 +1,7 @@
 """Collect: a writer copies prompts on the pen pad while the app is locked to this screen."""
 
 from contextlib import suppress
+from functools import partial
 
 import streamlit as st
 
@@ -9,7 +10,10 @@ from core.words.edits import page_transcript
 from workbench import collect
 from workbench.app import session
 from workbench.app.pad import pen_pad
-from workbench.app.text import attempt, count, plain
+from workbench.app.pickers import paged, remember
+from workbench.app.text import attempt, count, heading, plain
+from workbench.cases.bench import Bench
+from workbench.charts.specimen import page_chart
 from workbench.prompts import MOST_ROUNDS, prompt_lines, prompt_sheet, rounds_needed
 
 
@@ -48,25 +52,51 @@ def offer_unsaved(sitting: collect.Sitting) -> None:
         st.rerun()
 
 
+def offer_questioned(bench: Bench) -> None:
+    """Hidden until asked for, since the writer may be sitting beside the examiner."""
+    if bench.case.questioned and st.toggle(
+        "Show the questioned writing. The writer must not see it."
+    ):
+        with session.progress() as report:
+            specimens = bench.specimens(bench.case.questioned, report)
+        pages = [
+            (specimen, n) for specimen in specimens for n in range(len(specimen.document.pages))
+        ]
+        for specimen, page in paged(pages, 1, "questioned pages"):
+            st.image(page_chart(specimen, page, (640, 330)))
+
+
+def transcript_of(bench: Bench, labels: list[str]) -> str:
+    pages = (
+        page_transcript(bench.case.edits(label), number)
+        for label in labels
+        for number in bench.page_numbers(label)
+    )
+    return "\n".join(filter(None, pages))
+
+
 def set_up() -> None:
     bench = session.current_bench()
     case = bench.case
     labels = [
         k for k, held in case.exhibits.items() if held.facts.source.startswith(collect.SOURCE)
     ]
+    questioned_text = transcript_of(bench, case.questioned)
     if labels:
         st.success(f"Writing from the pen pad is in the case as {', '.join(labels)}.")
-        session.next_step("comparison", "Compare")
-    transcripts = [
-        page_transcript(case.edits(label), number)
-        for label in case.questioned
-        for number in bench.page_numbers(label)
-    ]
+        with header:
+            if case.questioned and not questioned_text:
+                on_questioned = partial(remember, case, "exhibit", case.questioned[0])
+                session.next_step("words", "Name the questioned words", before=on_questioned)
+            else:
+                session.next_step("comparison", "Compare")
     left, right = st.columns([3, 2], gap="large")
+    with left:
+        offer_questioned(bench)
     text = left.text_area(
         "Text to dictate",
-        "\n".join(filter(None, transcripts)),
-        height=240,
+        questioned_text or transcript_of(bench, labels[:1]),
+        height=140,
         placeholder="Type what the questioned writing says.",
     )
     rounds = left.number_input(
@@ -111,7 +141,7 @@ if collect.is_locked():
     ask_pin()
 else:
     st.session_state.at_sitting = False
-    st.title("Collect")
+    header = heading("Collect")
     st.caption("Have a writer copy the questioned text with a pen on this machine, or on paper.")
     if unsaved := collect.current_sitting():
         offer_unsaved(unsaved)

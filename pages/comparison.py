@@ -6,9 +6,20 @@ from core.evidence.finding import Finding
 from core.evidence.miss_rate import DEFAULT_MISS_RATE, OFFERED_MISS_RATES, miss_rate_text
 from workbench.app import session
 from workbench.app.pickers import need_pair, paged, pick_pair
-from workbench.app.text import attempt, bullets, count, facts, moment, paragraph, plain, table
+from workbench.app.text import (
+    attempt,
+    bullets,
+    count,
+    facts,
+    heading,
+    moment,
+    paragraph,
+    plain,
+    table,
+)
 from workbench.cases.log import Entry
 from workbench.cases.records import Run
+from workbench.cases.wording import picked_from_many
 from workbench.charts.distances import cumulative_chart, distributions_chart
 from workbench.charts.scale import scale_chart
 from workbench.charts.specimen import Specimen
@@ -60,7 +71,7 @@ def show_matrix() -> None:
         {"Questioned": label} | {text: matrix_cell(label, w) for w, text in headings.items()}
         for label in case.questioned
     ]
-    waiting = [(q, w) for q in case.questioned for w in case.writers if not is_current(q, w)]
+    waiting = [pair for pair in case.pairs if not is_current(*pair)]
     with st.container(border=True, key="matrix"):
         table(rows)
         if len(waiting) > 1 and st.button(f"Run the {len(waiting)} waiting comparisons"):
@@ -127,7 +138,8 @@ def word_chart(
 def show_words(run: Run, finding: Finding) -> None:
     st.header("Matched words")
     if not finding.matches:
-        st.caption("No whole word was found on both sides.")
+        st.caption("No whole word was found on both sides. If they do share words, name them.")
+        session.next_step("words", "Go to the words", primary=False)
         return
     with session.progress() as report:
         specimens = bench.run_specimens(run, report)
@@ -212,20 +224,19 @@ def show_result(runs: list[Entry[Run]]) -> None:
     if finding.observations:
         st.subheader("For the examiner to weigh")
         bullets(finding.observations)
-    if finding.limitations:
+    if limitations := [*picked_from_many(case.details), *finding.limitations]:
         st.subheader("Limitations")
-        bullets(finding.limitations)
+        bullets(limitations)
     show_distances(finding)
     show_words(run, finding)
     show_provenance(runs, finding)
 
 
-header = st.container(horizontal=True, vertical_alignment="center")
-header.title("Comparison")
+header = heading("Comparison")
 need_pair(case)
 if unfinished := st.session_state.get(UNFINISHED):
     run_pairs(unfinished)
-if len(case.questioned) * len(case.writers) > 1:
+if len(case.pairs) > 1:
     show_matrix()
 pair = pick_pair(case)
 pair_runs = case.runs(*pair)

@@ -13,7 +13,7 @@ from workbench.app.editing import page_name, save, undo_button
 from workbench.app.fields import changed, fact_fields
 from workbench.app.intake import intake_form, show_refusals
 from workbench.app.pickers import pick_exhibit, pick_page
-from workbench.app.text import attempt, count, facts, moment, paragraph
+from workbench.app.text import attempt, count, facts, heading, moment, paragraph
 from workbench.app.viewer import Mark, orientation, show_page
 from workbench.cases.records import ExhibitRecord, FactsChanged, Observation, Run, Withdrawn
 from workbench.cases.wording import FIELD_NAMES
@@ -200,12 +200,13 @@ def observations_panel(label: str) -> None:
 
 
 complete = bool(case.questioned and case.writers)
-with st.container(horizontal=True, vertical_alignment="center"):
-    st.title("Exhibits")
+with heading("Exhibits"):
     if complete:
         if st.button("Add exhibits", icon=":material/add:"):
             add_exhibits()
         session.next_step("words", "Check the words")
+    elif case.questioned and not case.reviewer:
+        session.next_step("collect", "Collect references with a pen", primary=False)
 with st.container():
     show_refusals(bench)
     if not complete:

@@ -4,10 +4,10 @@ import streamlit as st
 
 from workbench.app import session
 from workbench.app.pickers import pick_pair
-from workbench.app.text import table
+from workbench.app.text import heading, table
 from workbench.charts.ranges import measurement_rows, ranges_chart, side_by_side
 
-st.title("Measurements")
+header = heading("Measurements")
 bench = session.current_bench()
 questioned, writer = pick_pair(bench.case)
 with session.progress() as report:
@@ -39,7 +39,7 @@ with st.expander("How these are measured"):
         "All are taken on the centre line of the ink. Excluded words are left out. "
         "For any other length or angle, use the ruler on the Exhibits screen."
     )
-with st.container(horizontal=True):
+with header:
     session.next_step("exhibits", "Use the ruler", primary=False)
     if bench.case.reviewer is None:
         session.next_step("comparison", "Go to the comparison")

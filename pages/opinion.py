@@ -4,8 +4,8 @@ import streamlit as st
 
 from core.evidence.scale import MEANINGS, TERMS
 from workbench.app import session
-from workbench.app.pickers import pick_pair
-from workbench.app.text import attempt, count, moment, paragraph, plain
+from workbench.app.pickers import next_opinion, pick_pair
+from workbench.app.text import attempt, count, heading, moment, paragraph, plain
 from workbench.cases.log import Entry
 from workbench.cases.records import Opinion, ReviewEnded, ReviewStarted
 from workbench.results import level_text
@@ -88,7 +88,14 @@ def show_reviews(reviews: list[Entry[Opinion]], own: list[Entry[Opinion]]) -> No
 
 def during_review(questioned: str, writer: str) -> None:
     started = case.entries(ReviewStarted)[-1].number
-    given = [entry for entry in case.opinions(questioned, writer, True) if entry.number > started]
+    reviews = {
+        pair: [entry for entry in case.opinions(*pair, True) if entry.number > started]
+        for pair in case.pairs
+    }
+    given, waiting = reviews[questioned, writer], [pair for pair in reviews if not reviews[pair]]
+    if given and waiting:
+        with header:
+            next_opinion(case, waiting[0])
     with left:
         opinion_form(questioned, writer, bool(given))
     with right:
@@ -99,13 +106,12 @@ def during_review(questioned: str, writer: str) -> None:
         )
         for entry in reversed(given):
             show_opinion(entry)
-        if st.button("End the review", type="primary" if given else "secondary"):
+        if st.button("End the review", type="secondary" if waiting else "primary"):
             bench.file.append(ReviewEnded())
             session.done("The blind review has ended")
 
 
-header = st.container(horizontal=True, vertical_alignment="center")
-header.title("Reviewer's opinion" if case.reviewer else "Opinion")
+header = heading("Reviewer's opinion" if case.reviewer else "Opinion")
 pair = pick_pair(case)
 left, right = st.columns([2, 1], gap="large")
 if case.reviewer:
@@ -114,7 +120,9 @@ else:
     standing = case.opinions(*pair)
     if standing:
         with header:
-            if case.runs(*pair):
+            if others := [other for other in case.pairs if not case.opinions(*other)]:
+                next_opinion(case, others[0])
+            elif case.runs(*pair):
                 session.next_step("report", "Go to the report")
             else:
                 session.next_step("comparison", "Go to the comparison")

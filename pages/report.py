@@ -5,8 +5,8 @@ import re
 import streamlit as st
 
 from workbench.app import session
-from workbench.app.pickers import need_pair, pick
-from workbench.app.text import attempt, facts, moment, plain, table
+from workbench.app.pickers import need_pair, next_opinion, pick
+from workbench.app.text import attempt, facts, heading, moment, plain, table
 from workbench.cases.bench import Bench
 from workbench.cases.records import ReportIssued
 from workbench.report.case import (
@@ -98,7 +98,7 @@ def show_reports(bench: Bench) -> None:
         st.caption(f"The first {len(pictures)} of {count} pages.")
 
 
-st.title("Report")
+header = heading("Report")
 current = session.current_bench()
 need_pair(current.case)
 pairs = case_pairs(current)
@@ -109,10 +109,15 @@ if not any(pair.finding or pair.opinion for pair in pairs) and not current.case.
 
 table(summary_rows(pairs))
 out_of_date = stale_results(current)
-awaited = any(pair.awaits_opinion for pair in pairs)
+awaited = [(pair.labels[0], pair.writer) for pair in pairs if pair.awaits_opinion]
 for sentence in out_of_date:
     st.warning(f"{plain(sentence)} Run it again before making a report.", icon=":material/history:")
-if awaited and not out_of_date:
+if out_of_date:
+    with header:
+        session.next_step("comparison", "Go to the comparison")
+elif awaited:
+    with header:
+        next_opinion(current.case, awaited[0])
     st.info(
         "Until each comparison has an opinion from a named examiner, only a draft can be made.",
         icon=":material/rate_review:",
@@ -120,7 +125,8 @@ if awaited and not out_of_date:
 details = current.case.details
 if unstated := [name for name in ("laboratory", "customer") if not getattr(details, name)]:
     st.caption(
-        f"The case's details name no {' and no '.join(unstated)}, and the report will say so."
+        f"The request names no {' and no '.join(unstated)}, and the report will say so. "
+        "You can edit the request on the Cases screen."
     )
-show_actions(current, awaited, bool(out_of_date), any(pair.finding for pair in pairs))
+show_actions(current, bool(awaited), bool(out_of_date), any(pair.finding for pair in pairs))
 show_reports(current)

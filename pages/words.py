@@ -9,7 +9,7 @@ from core.words.transcript import label_of, tokens
 from workbench.app import session
 from workbench.app.editing import history, page_name, save, undo_button
 from workbench.app.pickers import paged, pick, pick_exhibit, pick_page
-from workbench.app.text import count, facts, paragraph, plain
+from workbench.app.text import count, facts, heading, paragraph, plain
 from workbench.app.viewer import Mark, Tool, selected_boxes, show_page
 from workbench.cases.clusters import Cluster, Clustering
 from workbench.charts.strip import word_strip
@@ -151,7 +151,7 @@ def transcript_panel() -> None:
         boxes = count(sum(not word.excluded for word in page.words), "box", "boxes")
         st.warning(
             f"The {count(len(tokens(current)), 'word')} typed do not fit the page's {boxes}. "
-            "Give the whole page in reading order, and split or merge the boxes that are wrong."
+            "Give the whole page, line by line, and split or merge the boxes that are wrong."
         )
     elif current:
         st.caption(
@@ -159,7 +159,7 @@ def transcript_panel() -> None:
             "are named. A doubtful match is left unnamed: split or merge the boxes around it."
         )
     else:
-        st.caption("Type the handwriting in reading order, without any print.")
+        st.caption("Type the handwriting line by line, as it stands, without any print.")
 
 
 def cluster_gallery() -> None:
@@ -183,8 +183,7 @@ def cluster_gallery() -> None:
                 show_strip(cluster.members, 480)
 
 
-with st.container(horizontal=True, vertical_alignment="center"):
-    st.title("Words")
+with heading("Words"):
     if case.questioned and case.writers:
         if case.reviewer:
             session.next_step("opinion", "Give your opinion")

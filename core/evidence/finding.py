@@ -118,14 +118,16 @@ class Finding:
         """The result in plain words."""
         if self.abstention:
             return f"No conclusion can be offered. {self.abstention}"
-        if self.level == 0:
+        times = float(f"{10 ** abs(self.log10_lr):.2g}")
+        if times < 2:
             return (
                 "The findings are about as likely if one person wrote both as if two people did, "
                 "so they help neither proposition."
             )
-        times = float(f"{10 ** abs(self.log10_lr):.2g}")
         one, two = "one person wrote both", "two different people wrote them"
-        favoured, other = (one, two) if self.level > 0 else (two, one)
-        return (
-            f"The findings are about {times:,.0f} times more likely if {favoured} than if {other}."
-        )
+        favoured, other = (one, two) if self.log10_lr > 0 else (two, one)
+        odds = f"times more likely if {favoured} than if {other}"
+        if self.level == 0:
+            slight = f"The findings are only about {min(times, 9):.0f} {odds}."
+            return f"{slight} That is too little for a conclusion."
+        return f"The findings are about {times:,.0f} {odds}."

@@ -73,7 +73,8 @@ def _of_tests(case: Circumstances) -> Iterator[str]:
     elif case.tests.unit == "pieces":
         yield (
             "Whole words recur too rarely, so KS and KL were run on recurring letter-sized pieces. "
-            "References that repeat the questioned text would allow the tests on words."
+            "The tests on words need references that repeat the questioned text, and may need a "
+            "transcript of each side."
         )
     if case.tests and case.tests.ks_signed < 0 and case.tests.ks_p_value <= 0.01:
         yield (

@@ -56,7 +56,7 @@ def fluency_signs(documents: Sequence[Document], exhibits: Sequence[Exhibit]) ->
     for sign, values in questioned.items():
         if len(values) and len(known := reference.get(sign, ())) >= 5:
             value, (low, high) = np.median(values), np.quantile(known, [0.1, 0.9])
-            if value > max(high, 1.25 * np.median(known)):
+            if value > max(1.1 * high, 1.25 * np.median(known)):
                 yield (
                     f"The questioned writing shows {sign.finding}: {value:.2g} {sign.unit}, "
                     f"against {low:.2g} to {high:.2g} in the references. {sign.meaning}"

@@ -226,7 +226,9 @@ def _band(
     trials: Trials, style: Floats, fused: Floats, limits: tuple[float, float], thresholds: Floats
 ) -> Band:
     same = trials.same
-    lower, upper = np.clip(metrics.elub(fused, same, trials.weight), *limits).tolist()
+    # A pair that was scored again without its collection is no further evidence.
+    once = trials.weight * np.mean(~trials.novel)
+    lower, upper = np.clip(metrics.elub(fused, same, once), *limits).tolist()
     set_aside = [np.average(style[~same] < t, weights=trials.weight[~same]) for t in thresholds]
     rates = error_rates(trials, np.clip(fused, lower, upper))
     return Band((lower, upper), tuple(thresholds.tolist()), tuple(map(float, set_aside)), rates)
@@ -249,8 +251,8 @@ def error_rates(trials: Trials, log10_lr: Floats) -> ErrorRates:
         f"{COMPARISONS[trials.kind[0]]}, {BANDS[band_of(trials.amount[0])]}",
         f"the collections {', '.join(sorted(names))}{simulated}",
         len(np.union1d(trials.writer_a, trials.writer_b)),
-        int(trials.same.sum()),
-        int((~trials.same).sum()),
+        int((trials.same & ~trials.novel).sum()),
+        int((~trials.same & ~trials.novel).sum()),
         metrics.eer(*scored),
         metrics.cllr(*scored),
         *map(float, metrics.misleading(*scored)),

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.arrays import Bools, Floats
+from core.arrays import Bools, Floats, Ints
 from core.document import Ink, Word
 
 # Costs are minus log-probabilities.
@@ -39,10 +39,27 @@ def label_words(ink: Ink, words: Sequence[Word], text: str) -> list[Word]:
         return labelled
     across = ink.level[:, 0]
     widths = np.array([np.ptp(across[words[row].points]) for row in rows])
-    for box, token in align(widths, written, np.array([bool(words[r].excluded) for r in rows])):
+    optional = np.array([bool(words[row].excluded) for row in rows])
+    line = np.array([words[row].line for row in rows])
+    for box, token in align(widths, written, optional) or _by_line(widths, line, text, optional):
         if words[rows[box]].label is None and not words[rows[box]].excluded:
             labelled[rows[box]] = replace(words[rows[box]], label=label_of(written[token]))
     return labelled
+
+
+def _by_line(widths: Floats, line: Ints, text: str, optional: Bools) -> list[tuple[int, int]]:
+    """Where the text keeps the page's lines, each may be written at a size of its own."""
+    typed = list(filter(None, map(tokens, text.splitlines())))
+    lines = [np.flatnonzero(line == number) for number in np.unique(line)]
+    if len(typed) != len(lines):
+        return []
+    starts = np.cumsum([0, *map(len, typed)])
+    pairs = [
+        (int(boxes[box]), int(start + token))
+        for boxes, written, start in zip(lines, typed, starts, strict=False)
+        for box, token in align(widths[boxes], written, optional[boxes])
+    ]
+    return pairs if len(pairs) >= LEAST_MATCHED * starts[-1] else []
 
 
 def align(

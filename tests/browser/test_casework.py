@@ -122,3 +122,43 @@ def test_a_corrected_case_ends_in_a_report_with_the_screens_numbers(tab, writing
     printed = "".join("".join(page.get_textpage().get_text_range().split()) for page in pdf)
     for text in (*map("".join, shown), "The joins and proportions agree.", "Examiner 1", head):
         assert "".join(text.split()) in printed
+
+
+def test_two_suspects_lead_the_examiner_and_the_reviewer_through_both(tab, sample, pdf_text):
+    questioned, reference, *_ = sample("1")
+    file = start_case(tab, questioned, [reference])
+    tab.click("Add exhibits")
+    tab.upload(sample("2")[1], within=tab.page.get_by_test_id("stFileUploader").last)
+    expect(tab.page.get_by_text("Say whose writing")).to_be_visible()
+    tab.page.get_by_role("combobox", name="Whose writing").click()
+    tab.page.get_by_role("option", name="Writer B").click()
+    tab.settle()
+    tab.click("Add to the case")
+    tab.go("Comparison")
+    tab.click("Run the 2 waiting comparisons")
+    tab.go("Report")
+
+    def give(writer, term):
+        expect(tab.main).to_contain_text(f"Did {writer} write Q1?")
+        tab.main.get_by_text(term).click()
+        tab.fill("Reasons", f"Reasons on {writer}.")
+        tab.click("Record the opinion")
+
+    for writer, term in ("Writer A", "Probable (+2)"), ("Writer B", "Probably did not (−2)"):
+        tab.click(f"Opinion on Q1 and {writer}")
+        give(writer, term)
+    tab.fill("Reviewer's name", "Examiner 2")
+    tab.click("Start a blind review")
+    give("Writer B", "Indications did not (−1)")
+    tab.click("Opinion on Q1 and Writer A")
+    give("Writer A", "Indications (+1)")
+    tab.click("End the review")
+    tab.click("Go to the report")
+    tab.click("Issue the report")
+    with tab.page.expect_download() as download:
+        tab.click("Download the PDF")
+
+    case = file.read()
+    levels = [case.opinions(*p, review)[-1].record.level for p in case.pairs for review in (0, 1)]
+    assert levels == [2, 1, -2, -1]
+    assert pdf_text(download.value.path().read_bytes()).count("Recorded blind") == 2

@@ -63,6 +63,9 @@ def test_from_good_and_bad_uploads_to_a_case(new_tab, tmp_path):
     details, files = open_details(tab)
     assert (details.picked_by, details.picked_from) == ("screening", 4)
     assert files == ["__note__.png", "same.inkml.gz"]
+    tab.go("Comparison")
+    tab.click("Run the comparison")
+    expect(tab.main).to_contain_text("picked from 4 screened pairs")
 
 
 def test_from_enrolment_through_a_search_to_a_case(tab):

@@ -81,6 +81,9 @@ def fitted(strokes, scale=None):
 
 def start_sitting(tab, case_id, rounds):
     tab.visit("collect", case_id)
+    expect(tab.main.locator("img")).to_have_count(0)
+    tab.main.get_by_text("Show the questioned writing").click()
+    expect(tab.main.locator("img")).to_have_count(1)
     tab.page.get_by_role("spinbutton", name="Rounds").fill(str(rounds))
     for label, text in (("Writer", "Writer A"), ("PIN", "2468"), ("PIN again", "2468")):
         tab.page.get_by_label(label, exact=True).fill(text)

@@ -1,6 +1,8 @@
 """The forms that bring exhibits into a case."""
 
 from dataclasses import dataclass, replace
+from itertools import islice
+from string import ascii_uppercase
 
 import streamlit as st
 
@@ -46,9 +48,10 @@ def intake_form(bench: Bench) -> None:
             max_upload_size=MOST_MEGABYTES,
             key=f"references/{batch}",
         )
+        unused = (name for c in ascii_uppercase if (name := f"Writer {c}") not in case.writers)
         writer = st.selectbox(
             "Whose writing",
-            list(case.writers) or ["Writer A"],
+            [*case.writers, *islice(unused, 1)],
             index=None if case.writers else 0,  # never pool two people's writing by default
             help="Type over it to give another name.",
             accept_new_options=True,
@@ -61,7 +64,9 @@ def intake_form(bench: Bench) -> None:
         ready = bool(uploads and (writer or not references))
         adding = st.button("Add to the case", type="primary", disabled=not ready)
         st.caption(
-            "Scans: PNG, JPEG, TIFF, PDF, HEIC, WebP, BMP. Pen data: InkML, CSV and others. "
+            "**Say whose writing the reference files are.**"
+            if uploads and not ready
+            else "Scans: PNG, JPEG, TIFF, PDF, HEIC, WebP, BMP. Pen data: InkML, CSV and others. "
             "Each file is kept untouched, with its SHA-256."
         )
     if adding:

@@ -5,7 +5,8 @@ from typing import Literal, TypeVar
 
 import streamlit as st
 
-from workbench.app.session import dead_end
+from workbench.app.session import dead_end, next_step
+from workbench.app.text import plain
 from workbench.cases.case import Case
 
 T = TypeVar("T")
@@ -82,8 +83,8 @@ def need_pair(case: Case) -> None:
 def pick_pair(case: Case) -> tuple[str, str]:
     """A questioned exhibit's label and a writer's name. Asks only where there is a choice."""
     need_pair(case)
-    if len(case.questioned) == len(case.writers) == 1:
-        return case.questioned[0], next(iter(case.writers))
+    if len(case.pairs) == 1:
+        return case.pairs[0]
     left, right = st.columns(2)
     with left:
         questioned = pick(
@@ -92,3 +93,13 @@ def pick_pair(case: Case) -> tuple[str, str]:
     with right:
         writer = pick(case, "writer", "Writer", list(case.writers))
     return questioned, writer
+
+
+def next_opinion(case: Case, pair: tuple[str, str]) -> None:
+    """A button that leads to the opinion on this pair."""
+
+    def choose() -> None:
+        remember(case, "questioned", pair[0])
+        remember(case, "writer", pair[1])
+
+    next_step("opinion", f"Opinion on {pair[0]} and {plain(pair[1])}", before=choose)

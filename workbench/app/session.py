@@ -1,7 +1,7 @@
 """What every screen shares: the open case, the model, the examiner's name, and moving about."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
@@ -93,13 +93,16 @@ def go_to(screen: str) -> NoReturn:
     st.switch_page(screen_path(screen))
 
 
-def next_step(screen: str, label: str, primary: bool = True) -> None:
+def next_step(
+    screen: str, label: str, primary: bool = True, before: Callable[[], None] | None = None
+) -> None:
     """A button that leads to another screen."""
     if st.button(
         label,
         type="primary" if primary else "secondary",
         icon=":material/arrow_forward:",
         icon_position="right",
+        on_click=before,
     ):
         go_to(screen)
 

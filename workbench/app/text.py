@@ -7,6 +7,7 @@ from datetime import datetime
 from html import escape
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.errors import InputError
 
@@ -81,3 +82,10 @@ def show_failure(error: Exception) -> bool:
             icon=":material/error:",
         )
     return True
+
+
+def heading(title: str) -> DeltaGenerator:
+    """A screen's title, in a row that also takes the buttons for its next step."""
+    row = st.container(horizontal=True, vertical_alignment="center")
+    row.title(title)
+    return row

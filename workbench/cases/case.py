@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 from typing import Any, TypeVar
 
 from core.words.edits import Edit, SetScale
@@ -73,6 +74,11 @@ class Case:
             if held.role == "reference":
                 labels[held.facts.writer].append(label)
         return {writer: tuple(references) for writer, references in labels.items()}
+
+    @property
+    def pairs(self) -> list[tuple[str, str]]:
+        """Each questioned exhibit's label with each known writer."""
+        return list(product(self.questioned, self.writers))
 
     @cached_property
     def standing_edits(self) -> list[Entry[Edited]]:

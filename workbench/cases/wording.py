@@ -1,4 +1,4 @@
-"""The log's entries in words."""
+"""A case's details and its log's entries, in words."""
 
 from collections.abc import Mapping
 
@@ -11,7 +11,7 @@ FIELD_NAMES = {
     "title": "Title",
     "reference": "Case number",
     "laboratory": "Laboratory",
-    "customer": "Requested by",
+    "customer": "Customer",
     "received": "Received on",
     "request": "Request",
     "same_writer": "First proposition (one writer)",
@@ -68,3 +68,13 @@ def describe(case: Case, record: records.Record) -> str:
 
 def _changes(changes: Mapping[str, str]) -> str:
     return "; ".join(f"{FIELD_NAMES.get(k, k)}: {v or '(none)'}" for k, v in changes.items())
+
+
+def picked_from_many(details: records.Details) -> list[str]:
+    if not details.picked_by:
+        return []
+    among = "screened pairs" if details.picked_by == "screening" else "writers searched"
+    return [
+        f"This pair was picked from {details.picked_from:,} {among}. Among many, some will look "
+        "alike by chance, and the likelihood ratio makes no allowance for that."
+    ]

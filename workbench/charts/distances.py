@@ -49,8 +49,8 @@ def _span(tests: DistanceTests) -> Range:
 
 
 def _x_title(tests: DistanceTests) -> str:
-    unit = "word" if tests.unit == "words" else "piece"
-    return f"Scaled distance between two copies of a {unit}"
+    unit = "copies of a word" if tests.unit == "words" else "like pieces"
+    return f"Scaled distance between two {unit}"
 
 
 def _styles(tests: DistanceTests) -> list[tuple[str, str, bool]]:

@@ -42,9 +42,7 @@ def case_pairs(bench: Bench) -> list[Pair]:
 def stale_results(bench: Bench) -> list[str]:
     """Why no report can be made yet: a sentence for each result that is out of date."""
     case = bench.case
-    runs = (
-        _latest_run(case, label, writer) for label in case.questioned for writer in case.writers
-    )
+    runs = (_latest_run(case, *pair) for pair in case.pairs)
     return [
         f"{run.questioned} against {run.writer}: {reason}"
         for run in runs

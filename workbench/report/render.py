@@ -9,6 +9,7 @@ from core.evidence.miss_rate import miss_rate_text
 from core.evidence.scale import MEANINGS, STRONGEST_SUGGESTED, TERMS
 from workbench import __version__
 from workbench.cases.records import Details
+from workbench.cases.wording import picked_from_many
 from workbench.charts.distances import cumulative_chart, distributions_chart
 from workbench.charts.ranges import measurement_rows, ranges_chart, side_by_side
 from workbench.charts.scale import scale_chart
@@ -146,19 +147,9 @@ def _finding(finding: Finding, specimens: list[Specimen], details: Details) -> d
             for title, ranks in extremes(matches, CHARTED_WORDS).items()
         },
         "observations": finding.observations,
-        "limitations": [*finding.limitations, *_case_limitations(details)],
+        "limitations": [*finding.limitations, *picked_from_many(details)],
         "error_rates": finding.error_rates and _error_rates(finding.error_rates),
     }
-
-
-def _case_limitations(details: Details) -> list[str]:
-    if not details.picked_by:
-        return []
-    among = "screened pairs" if details.picked_by == "screening" else "writers searched"
-    return [
-        f"This pair was picked from {details.picked_from:,} {among}. Among many, some will look "
-        "alike by chance, and the likelihood ratio makes no allowance for that."
-    ]
 
 
 def _error_rates(rates: ErrorRates) -> list[tuple[str, str]]:

@@ -3,9 +3,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.analysis import analyse
 from core.ink.strokes import bounds
 from core.ink.synthesis import write_words
-from core.words.transcript import align, label_of, tokens
+from core.model import load_model
+from core.read import read_exhibit
+from core.words.transcript import align, label_of, label_words, tokens
 
 TEXT = (
     "Please bring the signed agreement to my office on Wednesday morning and I will "
@@ -53,3 +56,13 @@ def test_punctuation_is_no_part_of_a_word_and_accents_have_one_form():
 def test_any_alignment_keeps_the_order_of_both(widths, text):
     pairs = align(np.array(widths), tokens(f"word {text}"))
     assert (np.diff(np.reshape(pairs, (-1, 2)), axis=0) > 0).all()
+
+
+def test_lines_of_very_different_size_are_named_if_the_text_keeps_them(corpus):
+    file = corpus / "dual/1_normal.jpg"
+    (page,) = analyse(read_exhibit(file.read_bytes(), file.name), load_model()).pages
+    sentence = "Egy hűtlen vejét fülöncsípő, dühös mexikói úr ázik Quitóban"
+    text = "\n".join([sentence, "01 234 567 89", *["ALÁÍRÁS"] * 3, *["aláírás"] * 3])
+    labels = [word.label for word in label_words(page.ink, page.words, text) if word.line == 0]
+    assert labels[:5] == ["Egy", "hűtlen", "vejét", "fülöncsípő", "dühös"]
+    assert labels[-3:] == ["úr", "ázik", "Quitóban"]
