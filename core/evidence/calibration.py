@@ -1,7 +1,7 @@
 """Turning scores into likelihood ratios, for each kind of comparison and amount of writing."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -51,24 +51,25 @@ class DistanceLine:
 
 
 @dataclass(frozen=True)
-class Fusion:
-    """For one kind of comparison and one unit of test."""
+class Lines:
+    """The KS and KL log10 LRs, for one kind of comparison and one unit of test."""
 
     ks: DistanceLine
     kl: DistanceLine
-    shares: tuple[float, ...]  # of the style, KS and KL log10 LRs in the fused one
 
-    def __call__(self, style: Any, ks_signed: Any, divergence: Any, count: Any) -> list[Any]:
-        """The fused, KS and KL log10 LRs."""
-        lines = (
-            tempered(style),
-            self.ks(ks_signed, count),
-            self.kl(kl_score(ks_signed, divergence), count),
-        )
-        return [
-            sum(share * line for share, line in zip(self.shares, lines, strict=True)),
-            *lines[1:],
-        ]
+    def __call__(self, ks_signed: Any, divergence: Any, count: Any) -> tuple[Any, Any]:
+        return self.ks(ks_signed, count), self.kl(kl_score(ks_signed, divergence), count)
+
+
+def lines_of_tests(lines: Mapping[str, Lines], tests: Floats) -> Floats:
+    """(units, 2, pairs) KS and KL log10 LRs, each times its unit's share. NaN without any test."""
+    counted = (tests[:, :, 2].T > 0) & np.array([[unit in lines] for unit in UNITS])
+    of_words = share_of_words(tests[:, 0, 2])
+    shares = np.where(counted.all(axis=0), [of_words, 1 - of_words], counted)
+    ratios = np.zeros((len(UNITS), 2, len(tests)))
+    for name, line in lines.items():
+        ratios[UNITS.index(name)] = line(*tests[:, UNITS.index(name)].T)
+    return np.where(counted.any(axis=0), shares[:, None] * ratios, np.nan)
 
 
 def tempered(style: Any) -> Any:
@@ -103,7 +104,10 @@ class Band:
 class Comparison:
     style: tuple[tuple[float, ...], ...]  # weights of `StyleTerms`, one set for each stand-in
     scripts: tuple[str, ...]  # in which this kind of comparison was validated
-    fusion: dict[str, Fusion]  # by unit
+    lines: dict[str, Lines]  # by unit
+    # Of style, then of each unit's KS and KL, in the fused log10 LR. Style has one share for
+    # both units, or the result would swing as words take over from pieces.
+    shares: tuple[float, ...]
     bands: tuple[Band | None, ...]
     caveat: str | None
 
@@ -136,18 +140,13 @@ class Calibration:
 
     def fused(self, kind: Ints, style: Floats, tests: Floats) -> Floats:
         """(3, pairs) fused, KS and KL log10 LRs. `tests` holds each pair's `Recurrence.scores`."""
-        lines = np.zeros((len(UNITS), 3, len(style)))
-        shares = np.zeros((len(UNITS), len(style)))
+        lines = np.stack([style, *np.full((2, len(style)), np.nan)])
         for number, comparison in enumerate(self.comparisons):
-            for name, fusion in comparison.fusion.items() if comparison else ():
-                unit = UNITS.index(name)
-                pairs = (kind == number) & (tests[:, unit, 2] > 0)
-                lines[unit][:, pairs] = fusion(style[pairs], *tests[pairs, unit].T)
-                shares[unit, pairs] = 1
-        of_words = share_of_words(tests[:, 0, 2])
-        shares = np.where(shares.all(axis=0), [of_words, 1 - of_words], shares)
-        untested = np.stack([style, *np.full((2, len(style)), np.nan)])
-        return np.where(shares.any(axis=0), (shares[:, None] * lines).sum(axis=0), untested)
+            if comparison and comparison.lines and (pairs := kind == number).any():
+                each = lines_of_tests(comparison.lines, tests[pairs])
+                fused = comparison.shares @ np.vstack([tempered(style[pairs]), *each])
+                lines[:, pairs] = np.where(np.isnan(fused), style[pairs], fused), *each.sum(axis=0)
+        return lines
 
     def band(self, kind: int, band: int) -> Band | None:
         comparison = self.comparisons[kind]
@@ -172,7 +171,7 @@ class Calibration:
     def from_json(cls, text: str) -> "Calibration":
         kinds = {
             frozenset(kind.__dataclass_fields__): kind
-            for kind in (cls, Comparison, Band, Fusion, DistanceLine, ErrorRates)
+            for kind in (cls, Comparison, Band, Lines, DistanceLine, ErrorRates)
         }
 
         def build(values: dict[str, Any]) -> Any:

@@ -19,9 +19,10 @@ from core.evidence.calibration import (
     Calibration,
     Comparison,
     DistanceLine,
-    Fusion,
+    Lines,
     band_of,
     kl_score,
+    lines_of_tests,
     share_of_words,
     tempered,
 )
@@ -50,6 +51,8 @@ FORM_SHARES = {
     REAL_DISGUISE: 3,
 }
 OWN_TERMS = ("score", "thin", "constant")  # weighted apart for each kind of comparison
+# No line counts for more than its own LR, and KS and KL, which see one difference, for half each.
+STYLE_ALONE, MOST_SHARES = (1, 0, 0, 0, 0), (1, 0.5, 0.5, 0.5, 0.5)
 FEWEST_PAIRS = 10  # of each kind, same-writer and different-writer
 ENOUGH_WRITERS = 20  # with real disguise, or with real paper against a real pen, to lift a bound
 UNPROVEN = 2.0  # the most log10 LR for what has been validated only on stand-ins
@@ -70,7 +73,7 @@ def calibrate(trials: Trials, suitability: Calibration) -> Calibration:
     calibration = replace(
         suitability,
         comparisons=tuple(
-            Comparison(style, _scripts(of_kind), {}, (), None) if style else None
+            Comparison(style, _scripts(of_kind), {}, (), (), None) if style else None
             for style, of_kind in zip(styles, untraced, strict=True)
         ),
         real_disguise=_writers(trials[trials.form == REAL_DISGUISE]) >= ENOUGH_WRITERS,
@@ -90,12 +93,13 @@ def _completed(
     style = calibration.style(trials.kind, trials.terms.T)
     by_unit = {unit: trials.tests[:, number, 2] > 0 for number, unit in enumerate(UNITS)}
     by_unit["words"] &= share_of_words(trials.tests[:, 0, 2]) > 0
-    fusion = {
-        unit: _fusion(trials[rows], style[rows], UNITS.index(unit))
+    lines = {
+        unit: _lines(trials[rows], UNITS.index(unit))
         for unit, rows in by_unit.items()
         if _enough(trials[rows])
     }
-    comparison = replace(comparison, fusion=fusion)
+    if lines:
+        comparison = replace(comparison, lines=lines, shares=_shares(trials, style, lines))
     alone = replace(calibration, comparisons=(comparison,) * len(COMPARISONS))
     fused = alone.fused(trials.kind, style, trials.tests)[0]
     lowest = -UNPROVEN if unproven or not calibration.real_disguise else -np.inf
@@ -145,12 +149,15 @@ def logistic(
     same: Bools,
     weights: Floats,
     prior: Sequence[float] | float = 0,
-    positive: bool = False,
+    most: Sequence[float] | None = None,
 ) -> tuple[float, ...]:
-    """Weights of `terms` (pairs, k) that give log10 LRs, drawn a little towards `prior`."""
+    """Weights of `terms` (pairs, k) that give log10 LRs, drawn a little towards `prior`.
+
+    With `most`, each lies between 0 and its entry there.
+    """
     signed = np.log(10) * terms * np.where(same, 1, -1)[:, None]
     weights = weights / np.where(same, weights[same].sum(), weights[~same].sum()) / 2
-    stiffness = (0.5 if positive else 0.02) / same.sum()
+    stiffness = (0.5 if most else 0.02) / same.sum()
     start = np.zeros(terms.shape[1]) + prior
 
     def cost(x: Floats) -> tuple[float, Floats]:
@@ -159,8 +166,9 @@ def logistic(
         loss = weights @ np.logaddexp(0, -margins) + stiffness * np.sum((x - start) ** 2)
         return loss, slope + 2 * stiffness * (x - start)
 
-    bounds = [(0 if positive else None, None)] * len(start)
-    return tuple(minimize(cost, start, jac=True, bounds=bounds, tol=1e-12).x.round(4).tolist())
+    bounds = [(0, limit) for limit in most] if most else None
+    fitted = minimize(cost, start, method="L-BFGS-B", jac=True, bounds=bounds, tol=1e-12)
+    return tuple(fitted.x.round(4).tolist())
 
 
 def _styles(kinds: Sequence[Trials]) -> list[tuple[tuple[float, ...], ...]]:
@@ -185,14 +193,17 @@ def _scripts(trials: Trials) -> tuple[str, ...]:
     return tuple(name for number, name in enumerate(SCRIPTS) if _enough(trials[arabic == number]))
 
 
-def _fusion(trials: Trials, style: Floats, unit: int) -> Fusion:
+def _lines(trials: Trials, unit: int) -> Lines:
     ks, divergence, count = trials.tests[:, unit].T
-    same, weights, scores = trials.same, balanced(trials), (ks, kl_score(ks, divergence))
-    lines = [_line(score, count, same, weights) for score in scores]
-    evidence = np.column_stack(
-        [tempered(style), *(line(s, count) for line, s in zip(lines, scores, strict=True))]
-    )
-    return Fusion(lines[0], lines[1], logistic(evidence, same, weights, (1, 0, 0), positive=True))
+    weights = balanced(trials)
+    return Lines(*(_line(s, count, trials.same, weights) for s in (ks, kl_score(ks, divergence))))
+
+
+def _shares(trials: Trials, style: Floats, lines: dict[str, Lines]) -> tuple[float, ...]:
+    evidence = np.vstack([tempered(style), *lines_of_tests(lines, trials.tests)]).T
+    tested = ~np.isnan(evidence).any(axis=1)
+    weights = balanced(trials[tested])
+    return logistic(evidence[tested], trials.same[tested], weights, STYLE_ALONE, MOST_SHARES)
 
 
 def _line(score: Floats, count: Floats, same: Bools, weights: Floats) -> DistanceLine:
@@ -202,7 +213,7 @@ def _line(score: Floats, count: Floats, same: Bools, weights: Floats) -> Distanc
         return DistanceLine(0, 0, 0)
     neutral = -offset / slope / 10
     terms = 10 * np.column_stack(DistanceLine.terms(neutral - score, count))
-    gain, gain_with_count = logistic(terms, same, weights, positive=True)
+    gain, gain_with_count = logistic(terms, same, weights, most=(np.inf, np.inf))
     return DistanceLine(round(neutral, 4), 10 * gain, 10 * gain_with_count)
 
 

@@ -2,6 +2,7 @@
 
 import zlib
 from dataclasses import dataclass, replace
+from typing import get_args
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -14,7 +15,7 @@ from core.evidence.texture import flattened, local_letters, local_shapes, textur
 from core.exhibit import Exhibit, PenPage
 from core.ink.normalise import jittered, normalised_words
 from core.ink.paths import ink_lengths
-from core.ink.retrace import as_strokes, retraced
+from core.ink.retrace import Look, as_strokes, retraced
 from core.ink.simulate import Disguise, disguise
 from core.ink.surroundings import spots, surroundings
 from core.model import Model
@@ -63,7 +64,7 @@ def study(model: Model, row: Row, forms: frozenset[str], for_fitting: bool) -> S
     fitted = [each for form, each in documents.items() if form not in (UNFORESEEN, TRACED)]
     textures = [pooled_texture([each], model.weights) for each in fitted]
     if pages and for_fitting:
-        textures += [_retraced_texture(pages[0], model, rng, broad) for broad in (False, True)]
+        textures += [_retraced_texture(pages[0], model, rng, look) for look in get_args(Look)]
     return Studied([Sample(row, *pair) for pair in documents.items()], np.array(textures))
 
 
@@ -73,12 +74,12 @@ def _opening(page: PageAnalysis, amount: float, model: Model) -> PageAnalysis:
 
 
 def _retraced_texture(
-    page: PageAnalysis, model: Model, rng: np.random.Generator, broad: bool
+    page: PageAnalysis, model: Model, rng: np.random.Generator, look: Look
 ) -> Floats:
     level, word = page.ink.level, np.full(len(page.ink.xy), -1)
     for number, found in enumerate(page.words):
         word[found.points] = number
-    xy, path = retraced(level, page.ink.path, rng, broad)
+    xy, path = retraced(level, page.ink.path, rng, look)
     words = list(filter(len, members(word[KDTree(level).query(xy)[1]], len(page.words))))
     even, _, word = normalised_words(Ink(xy, path, np.eye(3)), words)
     even = jittered(even, rng)
