@@ -23,7 +23,7 @@ from core.evidence.style_terms import style_terms
 from core.model import Model
 
 PLAINLY_ALIKE = 3.5  # a style score that no page reaches against one that lies another way
-UNLIKE_SHARES = 0.45  # of capitals, or of Arabic script, between the two sides
+UNLIKE_SHARES = 0.45  # of capitals, between the two sides
 
 
 class Reason(IntEnum):
@@ -123,7 +123,7 @@ def reasons(
     alike = a.fingerprint @ b.fingerprint.T > SAME_FINGERPRINT
     holds[Reason.COPY] = alike if copies is None else np.full_like(alike, copies)
     holds[Reason.NOT_UPRIGHT] &= likeness < PLAINLY_ALIKE
-    holds[Reason.SCRIPTS] = np.abs(a.arabic[:, None] - b.arabic) > UNLIKE_SHARES
+    holds[Reason.SCRIPTS] = a.in_arabic[:, None] != b.in_arabic
     holds[Reason.CAPITALS] = np.abs(a.capitals[:, None] - b.capitals) > UNLIKE_SHARES
     order = sorted(holds)
     return np.select([holds[reason] for reason in order], order).astype(np.int8)

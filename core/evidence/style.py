@@ -17,6 +17,7 @@ from core.network import TRAITS, Weights
 COHORT = 60  # the most similar background pages, against which a score is measured
 OWN_PAGES = 2  # of one writer in the background; the nearest so many may be this very hand
 LEAST_SPREAD = 0.04  # a cohort of distant strangers agrees closely, and would inflate every score
+LEAST_ARABIC = 0.3  # of the words: many Persian ones pass for Latin, and few the other way
 SCAN, PEN = 1, 2
 
 
@@ -42,7 +43,7 @@ class Profiles(Columns):
 
     @property
     def in_arabic(self) -> Bools:
-        return self.arabic > 0.5
+        return self.arabic > LEAST_ARABIC
 
 
 def pooled_texture(documents: Sequence[Document], weights: Weights) -> Floats:
