@@ -121,6 +121,7 @@ class Calibration:
     unusual: float  # strangeness beyond which two hands may look alike for that alone
     unfamiliar: float  # and beyond which no LR is given
     real_disguise: bool
+    probably_not: float = -2.0  # the score that is stated as log10 LR -2
 
     def style(self, kind: Ints, terms: Sequence[Any] | Floats) -> Floats:
         """Log10 LRs. Of several stand-ins, the one nearest to no evidence.
@@ -163,6 +164,11 @@ class Calibration:
                 table[:, number, size] = *band.bounds, threshold
         lower, upper, threshold = table[:, kind, band_of(amount)]
         return lower, np.where(unusual, np.minimum(upper, MOST_IF_UNUSUAL), upper), threshold
+
+    def stated(self, score: Any, lower: Any, upper: Any) -> Any:
+        """The log10 LR to report. Below -1 it falls more slowly, since disguise reaches there."""
+        slower = -1 + (score + 1) / (-1 - self.probably_not)
+        return np.clip(np.maximum(score, np.minimum(slower, -1)), lower, upper)
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))

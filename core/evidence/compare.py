@@ -62,7 +62,7 @@ def compare(
     bounds = (round(lower.item(), 2), round(upper.item(), 2)) if band else (0.0, 0.0)
 
     def bounded(log10_lr: float | None) -> float | None:
-        return None if log10_lr is None else float(np.clip(log10_lr, *bounds))
+        return None if log10_lr is None else float(model.calibration.stated(log10_lr, *bounds))
 
     set_aside_from = np.inf if fused is None or not band else _least_miss_rate(fused, band)
     circumstances = Circumstances(

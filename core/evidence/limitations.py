@@ -87,7 +87,7 @@ def _of_model(case: Circumstances, calibration: Calibration) -> Iterator[str]:
     comparison = calibration.comparisons[comparison_of(case.questioned, case.reference).item()]
     if case.fused is None or comparison is None:
         return
-    if not case.bounds[0] < case.fused < case.bounds[1]:
+    if calibration.stated(case.fused, *case.bounds) in case.bounds:
         yield "The likelihood ratio is held at the limit that the validation data can support."
     if case.fused > 1 and both_unusual(case.questioned, case.reference, calibration).item():
         yield (

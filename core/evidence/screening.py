@@ -79,13 +79,15 @@ def screen(
     limits = calibration.limits(
         kind, lesser_amount(a, b), both_unusual(a, b, calibration), miss_rate
     )
-    return decide(score, reasons(a, b, terms.score, calibration, copies), limits)
+    return decide(score, reasons(a, b, terms.score, calibration, copies), limits, calibration)
 
 
-def decide(score: Floats, reason: Ints, limits: tuple[Floats, Floats, Floats]) -> Screened:
+def decide(
+    score: Floats, reason: Ints, limits: tuple[Floats, Floats, Floats], calibration: Calibration
+) -> Screened:
     lower, upper, threshold = limits
     reason = np.where((reason == 0) & np.isnan(lower), np.int8(Reason.NOT_VALIDATED), reason)
-    log10_lr = np.where(reason == 0, np.clip(score, lower, upper), 0)
+    log10_lr = np.where(reason == 0, calibration.stated(score, lower, upper), 0)
     return Screened(log10_lr, score, (reason != 0) | (score >= threshold), reason)
 
 

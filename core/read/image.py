@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import numpy as np
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image, ImageFilter, ImageOps
 
 from core.arrays import Image as Pixels
 from core.errors import InputError
@@ -110,6 +110,8 @@ def _page(image: Image.Image, colour: bool) -> ScanPage:
         size = round(grey.width * dpi / across), round(grey.height * dpi / down)
         limits.check_pixels(*size)
         grey = grey.resize(size, Image.Resampling.BICUBIC)
+        if across > 1.5 * down:  # the steps between a fax's coarse rows would pass for bends
+            grey = grey.filter(ImageFilter.GaussianBlur((1, 0.4)))
     return ScanPage(
         dark_on_light(np.asarray(grey)),
         plausible_dpi(dpi, *grey.size) if to_scale else None,

@@ -58,6 +58,8 @@ ENOUGH_WRITERS = 20  # with real disguise, or with real paper against a real pen
 UNPROVEN = 2.0  # the most log10 LR for what has been validated only on stand-ins
 # A threshold is set at this share of the tolerated misses, so that it holds on new writers too.
 CAUTION = 0.85
+WRONGLY_EXCLUDED = 0.005  # the tolerated share of disguised writers at "probably did not"
+DISGUISES = DISGUISED, REAL_DISGUISE
 
 
 def calibrate(trials: Trials, suitability: Calibration) -> Calibration:
@@ -84,7 +86,18 @@ def calibrate(trials: Trials, suitability: Calibration) -> Calibration:
             unproven = kind == MIXED and stand_ins
             comparison = _completed(comparison, of_kind, calibration, unproven)
         comparisons.append(comparison)
-    return replace(calibration, comparisons=tuple(comparisons))
+    calibration = replace(calibration, comparisons=tuple(comparisons))
+    return replace(calibration, probably_not=_probably_not(trials, calibration))
+
+
+def _probably_not(trials: Trials, calibration: Calibration) -> float:
+    """The score that few disguised writers fall below, and at most -2."""
+    own = trials[trials.same & np.isin(trials.form, DISGUISES)]
+    if len(own.weight) < 1 / WRONGLY_EXCLUDED:
+        return -2.0
+    style = calibration.style(own.kind, own.terms.T)
+    lowest = np.minimum(style, calibration.fused(own.kind, style, own.tests)[0])
+    return min(-2.0, round(float(np.quantile(lowest, CAUTION * WRONGLY_EXCLUDED)), 2))
 
 
 def _completed(
@@ -220,7 +233,7 @@ def _line(score: Floats, count: Floats, same: Bools, weights: Floats) -> Distanc
 def _thresholds(trials: Trials, style: Floats, fused: Floats) -> Floats:
     """One for each of MISS_RATES. The LR allows for the amount of writing, so they need not."""
     same = trials.same
-    disguised = np.isin(trials.form, [DISGUISED, REAL_DISGUISE])
+    disguised = np.isin(trials.form, DISGUISES)
     # Style may set a pair aside, and so may the word tests after it, with or without disguise.
     lowest = np.minimum(style, fused)
     return np.min(

@@ -72,7 +72,7 @@ def weigh(trials: Trials, calibration: Calibration) -> Pairs:
     limits = calibration.limits(trials.kind, trials.amount, trials.unusual, DEFAULT_MISS_RATE)
     fused, ks, kl = np.nan_to_num(calibration.fused(trials.kind, style, trials.tests))
     full, ks_only, kl_only, screened = (
-        decide(s, trials.reason, limits) for s in (fused, ks, kl, style)
+        decide(s, trials.reason, limits, calibration) for s in (fused, ks, kl, style)
     )
     words, pieces = trials.tests[..., 2].T
     return Pairs(

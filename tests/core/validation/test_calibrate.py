@@ -9,7 +9,7 @@ from core.evidence.calibration import MIXED, PENS, SCANS, Calibration
 from core.evidence.style_terms import StyleTerms
 from core.validation.calibrate import calibrate
 from core.validation.pairs import weigh
-from core.validation.samples import NATURAL, REAL_DISGUISE
+from core.validation.samples import DISGUISED, NATURAL, REAL_DISGUISE
 from core.validation.segmentation import matched_boxes
 from core.validation.trials import Trials
 
@@ -66,6 +66,18 @@ def test_screening_loses_no_more_than_was_asked_on_new_pairs(separation):
     known, new = (simulated(seed, separation=separation, count=60_000) for seed in (0, 1))
     pairs = weigh(new, calibrate(known, SUITABILITY))
     assert 0.99 <= pairs.referred[pairs.same].mean() < 1
+
+
+def test_few_disguised_writers_are_told_that_they_probably_did_not_write_it():
+    def with_disguise(seed):
+        disguised = simulated(seed + 1, form=DISGUISED, count=40_000)
+        disguised.terms[:600:2, 0] -= 4  # these pass for someone else
+        return Trials.stack([simulated(seed, count=40_000), disguised])
+
+    pairs = weigh(with_disguise(2), calibrate(with_disguise(0), SUITABILITY))
+    excluded = pairs.log10_lr <= -2
+    assert 0.003 < excluded[pairs.same & (pairs.form == DISGUISED)].mean() < 0.006
+    assert excluded[~pairs.same].mean() > 0.15
 
 
 def test_only_real_disguise_and_real_paper_lift_the_two_bounds():
