@@ -1,6 +1,6 @@
 """The figures of docs/model-card.md, all on writers that the shipped model was not fitted on.
 
-python -m benchmarks.accuracy CORPUS [pairs] [dual] [words] [signatures]
+python -m benchmarks.accuracy CORPUS [pairs] [dual] [persian] [words] [signatures]
 """
 
 import sys
@@ -22,6 +22,7 @@ from core.validation.samples import BOTH_SHORT, DISGUISED, NATURAL, SHORT, UNFOR
 from core.validation.segmentation import score_words
 from core.validation.summary import Rates, rates, summarise
 from core.words.segment import make_word
+from workbench.fitting import validate_comparisons
 
 ENROLLED_SIGNATURES = 5
 
@@ -75,6 +76,15 @@ def dual(corpus: Path) -> None:
     print("dual, abstained:", sum(bool(finding.abstention) for _, finding in results))
 
 
+def persian(corpus: Path) -> None:
+    """A language that nothing was fitted on, in a script that was fitted on paper alone."""
+    scored, _ = validate_comparisons(corpus / "persian/index.csv", load_model(), lambda *_: None)
+    scored = scored[scored.form == NATURAL]
+    wrong = np.average(scored.log10_lr[~scored.same] >= 1, weights=scored.weight[~scored.same])
+    print(_line(rates(scored, "persian", "pen against pen", NATURAL)))
+    print(f"persian, different writers at indications: {wrong:.1%}")
+
+
 def words(corpus: Path) -> None:
     model = load_model()
     for name in "vietnamese", "wordlists", "arabic_words", "washington":
@@ -107,6 +117,6 @@ def signatures(corpus: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (pairs, dual, words, signatures)}
+    parts = {part.__name__: part for part in (pairs, dual, persian, words, signatures)}
     for wanted in sys.argv[2:] or parts:
         parts[wanted](Path(sys.argv[1]))

@@ -40,18 +40,18 @@ def fit(
             arrays = reading.arrays("style.", "calibration") | train_reading(rows, fonts, progress)
             write_file(trained := Path(folder, "reading.npz"), model_bytes(arrays))
             reading = load_model(trained)
-        with _mapping(reading, progress) as map_:
+        with mapping(reading, progress) as map_:
             write_file(out, model_bytes(fitting.fit(rows, reading, map_)))
 
 
 def validate_comparisons(index: Path, model: Model, progress: Progress) -> tuple[Pairs, int]:
     """The scored pairs, and how many of the files the model was fitted on."""
-    with _mapping(model, progress) as map_:
+    with mapping(model, progress) as map_:
         return fitting.validate(read_index(index), model, map_)
 
 
 def validate_words(index: Path, model: Model, progress: Progress) -> WordScores:
-    with _mapping(model, progress) as map_:
+    with mapping(model, progress) as map_:
         found = map_("Analysing", _with_truth, [(row,) for row in read_index(index)])
     if not (pages := [page for page in found if page]):
         raise InputError(
@@ -66,7 +66,7 @@ def validate_identification(
 ) -> tuple[identification.SearchRates, int]:
     """The rates, and how many of the files the model was fitted on."""
     rows = identification.rows_to_use(read_index(index))
-    with _mapping(model, progress) as map_:
+    with mapping(model, progress) as map_:
         sheets = map_("Analysing", identification.sheet_of, [(row, words) for row in rows])
     seen = fitting.seen_in_fitting((sheet.sha256 for sheet in sheets), model)
     return identification.summarise(list(identification.trials(sheets, model))), seen
@@ -78,7 +78,7 @@ def _with_truth(model: Model, row: Row) -> tuple[Row, Document, TrueWords] | Non
 
 
 @contextmanager
-def _mapping(model: Model, progress: Progress) -> Iterator[fitting.Map]:
+def mapping(model: Model, progress: Progress) -> Iterator[fitting.Map]:
     def in_order(stage: str, task: Task, jobs: Iterable[tuple[Any, ...]]) -> list[Any]:
         numbered, results = list(enumerate(jobs)), {}
         for number, result in workers.map(task, numbered):

@@ -1,0 +1,83 @@
+"""The figures of docs/screening.md: searches and groups among writers that the model never saw.
+
+    python -m benchmarks.searching CORPUS
+
+It fits the shipped model again, and then once without each fold of writers.
+"""
+
+import sys
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from core.evidence.style import Profiles
+from core.model import READING, Model, load_model, model_bytes
+from core.validation import fit, identification
+from core.validation.calibrate import calibrate
+from core.validation.dataset import FOLDS, Row, read_index
+from core.validation.samples import study
+from core.validation.trials import forms_wanted
+from core.writers.identification import group
+from workbench.cli.progress import Ticker
+from workbench.fitting import mapping
+
+FITTED_ON = "arabic arabic_words csafe iam letters ruled vietnamese whiteboard wordlists"
+
+
+def models_without(rows: Sequence[Row], folder: Path) -> dict[int | str, Model]:
+    """By the fold or collection that each leaves out."""
+    shipped, rows = load_model(), fit.fitting_rows(rows)
+    with mapping(shipped, Ticker()) as map_:
+        jobs = zip(rows, forms_wanted(rows), strict=True)
+        studied = map_("Analysing", partial(study, for_fitting=True), jobs)
+        trials, suitability = fit.held_out_trials(rows, studied, shipped, map_)
+
+    def saved(name: object, arrays: dict[str, np.ndarray]) -> Model:
+        (path := folder / f"{name}.npz").write_bytes(model_bytes(arrays))
+        return load_model(path)
+
+    whole = fit.fitted_arrays(trials, suitability, fit.style_of(rows, studied, shipped), shipped)
+    print(f"shipped model {shipped.version}, fitted again {saved('whole', whole).version}")
+    models: dict[int | str, Model] = {}
+    for without in *range(FOLDS), "wordlists":
+        kept = trials[(trials.collection if without == "wordlists" else trials.fold) != without]
+        arrays = shipped.arrays(*READING) | fit.style_of(rows, studied, shipped, without)
+        calibration = np.array(calibrate(kept, suitability).to_json())
+        models[without] = saved(without, arrays | {"calibration": calibration})
+    return models
+
+
+def report(name: str, parts: Sequence[tuple[Sequence[Row], Model]], words: int | None) -> None:
+    searches, together, same = [], [], []
+    for rows, model in parts:
+        with mapping(model, Ticker()) as map_:
+            jobs = [(row, words) for row in identification.rows_to_use(rows)]
+            sheets = map_("Analysing", identification.sheet_of, jobs)
+        searches += identification.trials(sheets, model)
+        groups = group(Profiles.stack([sheet.whole.profile for sheet in sheets]), model)
+        writers = np.array([sheet.writer for sheet in sheets])
+        a, b = np.triu_indices(len(sheets), 1)
+        together.append((groups[a] == groups[b]) & (groups[a] >= 0))
+        same.append(writers[a] == writers[b])
+    placed, right = np.concatenate(together), np.concatenate(same)
+    print(name, identification.summarise(searches))
+    print(
+        f"{name}, grouping: precision {right[placed].mean():.3f}, recall {placed[right].mean():.3f}"
+    )
+
+
+def main(corpus: Path) -> None:
+    rows = {name: read_index(corpus / name / "index.csv") for name in FITTED_ON.split()}
+    with TemporaryDirectory() as folder:
+        models = models_without([row for own in rows.values() for row in own], Path(folder))
+        for name in "whiteboard", "arabic", "iam":
+            folds = [([r for r in rows[name] if r.fold == f], models[f]) for f in range(FOLDS)]
+            report(name, folds, None)
+        report("wordlists, ten words", [(rows["wordlists"], models["wordlists"])], 10)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
