@@ -56,6 +56,7 @@ STYLE_ALONE, MOST_SHARES = (1, 0, 0, 0, 0), (1, 0.5, 0.5, 0.5, 0.5)
 FEWEST_PAIRS = 10  # of each kind, same-writer and different-writer
 ENOUGH_WRITERS = 20  # with real disguise, or with real paper against a real pen, to lift a bound
 UNPROVEN = 2.0  # the most log10 LR for what has been validated only on stand-ins
+UNTRIED_SCRIPT = 1.0  # log10 LR, held back where a script was seen only in another medium
 # A threshold is set at this share of the tolerated misses, so that it holds on new writers too.
 CAUTION = 0.85
 WRONGLY_EXCLUDED = 0.005  # the tolerated share of disguised writers at "probably did not"
@@ -75,7 +76,7 @@ def calibrate(trials: Trials, suitability: Calibration) -> Calibration:
     calibration = replace(
         suitability,
         comparisons=tuple(
-            Comparison(style, _scripts(of_kind), {}, (), (), None) if style else None
+            _started(style, _scripts(of_kind)) if style else None
             for style, of_kind in zip(styles, untraced, strict=True)
         ),
         real_disguise=_writers(trials[trials.form == REAL_DISGUISE]) >= ENOUGH_WRITERS,
@@ -88,6 +89,13 @@ def calibrate(trials: Trials, suitability: Calibration) -> Calibration:
         comparisons.append(comparison)
     calibration = replace(calibration, comparisons=tuple(comparisons))
     return replace(calibration, probably_not=_probably_not(trials, calibration))
+
+
+def _started(styles: tuple[tuple[float, ...], ...], scripts: tuple[str, ...]) -> Comparison:
+    if "arabic" not in scripts:  # a further stand-in, which weakens only support for one writer
+        fitted = [StyleTerms(*style) for style in styles]
+        styles += tuple(tuple(s._replace(arabic=s.arabic - UNTRIED_SCRIPT)) for s in fitted)
+    return Comparison(styles, scripts, {}, (), (), None)
 
 
 def _probably_not(trials: Trials, calibration: Calibration) -> float:

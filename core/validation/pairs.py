@@ -38,7 +38,7 @@ class Pairs(Columns):
     style_log10_lr: Floats
     rendered: Bools
     abstained: Bools
-    referred: Bools  # by screening on style alone, at the default miss rate
+    referred: Bools  # by default screening: style, and then the word tests
 
     @property
     def same(self) -> Bools:
@@ -91,5 +91,5 @@ def weigh(trials: Trials, calibration: Calibration) -> Pairs:
         screened.log10_lr,
         trials.rendered,
         full.reason != 0,
-        screened.refer,
+        screened.refer & full.refer,
     )

@@ -55,8 +55,10 @@ def test_the_true_ratio_is_recovered_and_survives_storage():
 def test_what_a_script_does_on_paper_is_allowed_for_from_a_pen():
     trials = [simulated(0, SCANS, 2), simulated(1, SCANS, 2, arabic=1), simulated(2, PENS, 2)]
     calibration = calibrate(Trials.stack(trials), SUITABILITY)
-    neutral = terms(np.array([1.0, 3]), arabic=np.array([0, 1]))
-    assert calibration.style(np.full(2, PENS), neutral) == pytest.approx([0, 0], abs=0.1)
+    scores = terms(np.array([1.0, 3, 3, 5]), arabic=np.array([0, 0, 1, 1]))
+    latin_neutral, latin, arabic_neutral, arabic = calibration.style(np.full(4, PENS), scores)
+    assert [latin_neutral, arabic_neutral] == pytest.approx([0, 0], abs=0.1)
+    assert arabic == pytest.approx(latin - 0.95, abs=0.1)
     assert calibration.comparisons[SCANS].scripts == ("latin", "arabic")
     assert calibration.comparisons[PENS].scripts == ("latin",)
 
