@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import chain, islice
 from operator import itemgetter
 
 import numpy as np
@@ -12,11 +13,12 @@ from core.exhibit import PenPage
 from core.read import limits, table
 from core.read.axes import upright
 from core.read.columns import UNITS_PER_MM, positions, unit, unknown_columns, usual_roles
-from core.read.numbers import parse_numbers, parse_times
+from core.read.numbers import parse_numbers, parse_times, thousands_mark
 from core.read.pen import Samples, in_seconds, pen_page, require_strokes
 
 # Many devices report no pressure for a sample or two as the pen lands or lifts.
 SHORTEST_HOVER = 5
+ROWS_TO_TELL_LOCALE = 5000
 NUMBER = re.compile(r"\s*[-+]?[\d.,]*\d([eE][-+]?\d+)?\s*")
 
 
@@ -26,7 +28,9 @@ def read_delimited(text: str, columns: Mapping[str, str] | None = None) -> list[
     where = positions(header, columns or usual_roles(header))
     pick = itemgetter(*where.values())
     lines, picked = [], []
-    for line, row in rows:
+    first = list(islice(rows, ROWS_TO_TELL_LOCALE))
+    mark = thousands_mark(zip(*(row for _, row in first), strict=False))
+    for line, row in chain(first, rows):
         lines.append(line)
         picked.append(pick(row))
     require_strokes(len(lines))
@@ -34,7 +38,7 @@ def read_delimited(text: str, columns: Mapping[str, str] | None = None) -> list[
     del picked
 
     # Parsed together, so that one reading of "1,234" holds for both.
-    xy = parse_numbers(cells["x"] + cells["y"], lines * 2).reshape(2, -1).T
+    xy = parse_numbers(cells["x"] + cells["y"], lines * 2, mark).reshape(2, -1).T
     t = in_seconds(parse_times(cells["t"], lines)) if "t" in cells else None
     pressure = parse_numbers(cells["pressure"], lines) if "pressure" in cells else None
     down = np.ones(len(xy), bool)

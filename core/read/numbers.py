@@ -1,7 +1,7 @@
 """Columns of numbers, in whichever way the user's locale writes them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime
 
@@ -15,9 +15,17 @@ WORDS = MISSING | {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0, "down": 1.0
 SPELLING = str.maketrans("−", "-", " \t'’\u00a0\u202f\u2009")
 
 
-def parse_numbers(cells: Sequence[str], lines: Sequence[int]) -> Floats:
-    """NaN where a value is missing. `lines` holds each cell's line, for messages."""
-    grouping = next((mark for mark in ".," if _groups_thousands(cells, mark)), "")
+def thousands_mark(columns: Iterable[Sequence[str]], likely: str = "") -> str:
+    """The mark that any of these columns shows to group thousands, if there is one."""
+    return next((m for cells in columns for m in ".," if _groups_thousands(cells, m, likely)), "")
+
+
+def parse_numbers(cells: Sequence[str], lines: Sequence[int], likely: str = "") -> Floats:
+    """NaN where a value is missing. `lines` holds each cell's line, for messages.
+
+    `likely` is the mark of thousands elsewhere in the table, which settles a column of "1,234".
+    """
+    grouping = thousands_mark([cells], likely)
     if not grouping:
         with suppress(ValueError):
             return np.array(cells, dtype=float)
@@ -44,7 +52,7 @@ def parse_times(cells: Sequence[str], lines: Sequence[int]) -> Floats:
     return parse_numbers(cells, lines)
 
 
-def _groups_thousands(cells: Sequence[str], mark: str) -> bool:
+def _groups_thousands(cells: Sequence[str], mark: str, likely: str) -> bool:
     """Whether `mark` only ever stands as in 12,345, in a column that shows it is no decimal mark.
 
     Fixed decimals would give every value the mark, and trimmed ones would vary in length.
@@ -59,4 +67,4 @@ def _groups_thousands(cells: Sequence[str], mark: str) -> bool:
             telling += cell.count(".") + cell.count(",") > 1
         else:
             telling += cell.strip(" -0").isdigit()
-    return marked > 0 and telling > 0
+    return marked > 0 and (telling > 0 or mark == likely)

@@ -198,3 +198,9 @@ def test_files_from_real_devices(corpus, name):
     assert len(page.strokes) == STROKES[name]
     if name in ("ibm.inkml", "wacom.csv", "words.unp", "pad.dhw"):
         assert is_clearly_upright(page)
+
+
+@pytest.mark.parametrize(("tilts", "x"), [(("930", "1,270"), 30121), (("9,3", "12,7"), 30.121)])
+def test_another_column_settles_whether_a_comma_marks_thousands(tilts, x):
+    text = "x;y;stroke;tilt\n30,121;1,603;0;{}\n30,250;1,622;0;{}".format(*tilts)
+    assert read_exhibit(text.encode(), "take.csv").pages[0].strokes[0].xy[0, 0] == x
