@@ -85,6 +85,11 @@ def share_of_words(count: Any) -> Any:
     return np.interp(np.log(np.maximum(count, 1)), np.log(WORDS_TAKE_OVER), (0, 1))
 
 
+def words_lead(count: Any) -> Any:
+    """Whether the tests on words count for more than those on pieces."""
+    return share_of_words(count) >= 0.5
+
+
 def kl_score(ks_signed: Any, divergence: Any) -> Any:
     """The divergence on the scale of a shift, with the direction that KS found."""
     return np.tanh(ks_signed / 0.1) * np.sqrt(divergence)

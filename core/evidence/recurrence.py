@@ -7,7 +7,7 @@ import numpy as np
 
 from core.arrays import Bools, Floats, Ints, members, thinned
 from core.document import Document
-from core.evidence.calibration import share_of_words
+from core.evidence.calibration import share_of_words, words_lead
 from core.evidence.distance_tests import FEWEST_DISTANCES, PERMUTATIONS, Occurrences, distance_tests
 from core.evidence.finding import DistanceTests, MatchedWord, WordAt
 from core.evidence.word_distance import Stretch, curves_of, distances
@@ -29,7 +29,7 @@ class Recurrence:
     @property
     def tests(self) -> DistanceTests | None:
         """Those that weigh more."""
-        on_words = self.words and share_of_words(self.words.fewest) >= 0.5
+        on_words = self.words and words_lead(self.words.fewest)
         return self.words if on_words else self.pieces or self.words
 
     @property

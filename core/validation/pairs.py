@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from core.arrays import Bools, Columns, Floats
 from core.errors import InputError
-from core.evidence.calibration import COMPARISONS, UNITS, Calibration, share_of_words
+from core.evidence.calibration import COMPARISONS, UNITS, Calibration, words_lead
 from core.evidence.miss_rate import DEFAULT_MISS_RATE
 from core.evidence.screening import decide
 from core.model import Model
@@ -79,7 +79,7 @@ def weigh(trials: Trials, calibration: Calibration) -> Pairs:
         np.char.add(trials.collection, np.where(trials.novel, NOVEL, "")),
         trials.form,
         np.array(COMPARISONS)[trials.kind],
-        np.select([share_of_words(words) >= 0.5, pieces > 0, words > 0], [*UNITS, UNITS[0]], ""),
+        np.select([words_lead(words), pieces > 0, words > 0], [*UNITS, UNITS[0]], ""),
         trials.writer_a,
         trials.writer_b,
         trials.weight,

@@ -21,21 +21,20 @@ from workbench.results import FORMAT_VERSION, finding_csv, finding_json, level_t
 def case_pairs(bench: Bench) -> list[Pair]:
     """Every questioned exhibit against every writer, each with its latest result and opinion."""
     case, pairs = bench.case, []
-    for questioned in case.questioned:
-        for writer, references in case.writers.items():
-            run = _latest_run(case, questioned, writer)
-            opinions = [_signed(case, entry) for entry in case.opinions(questioned, writer)]
-            pairs.append(
-                Pair(
-                    labels=(questioned, *references),
-                    writer=writer,
-                    finding=bench.finding(run) if run else None,
-                    miss_rate=run.miss_rate if run else None,
-                    opinion=opinions[-1] if opinions else None,
-                    earlier_opinions=opinions[:-1],
-                    reviews=[_signed(case, e) for e in case.opinions(questioned, writer, True)],
-                )
+    for questioned, writer in case.pairs:
+        run = _latest_run(case, questioned, writer)
+        opinions = [_signed(case, entry) for entry in case.opinions(questioned, writer)]
+        pairs.append(
+            Pair(
+                labels=(questioned, *case.writers[writer]),
+                writer=writer,
+                finding=bench.finding(run) if run else None,
+                miss_rate=run.miss_rate if run else None,
+                opinion=opinions[-1] if opinions else None,
+                earlier_opinions=opinions[:-1],
+                reviews=[_signed(case, e) for e in case.opinions(questioned, writer, True)],
             )
+        )
     return pairs
 
 
@@ -121,20 +120,19 @@ def results_csv(bench: Bench) -> bytes:
 
 def _results(bench: Bench) -> list[tuple[dict[str, object], Run]]:
     case, results = bench.case, []
-    for questioned in case.questioned:
-        for writer in case.writers:
-            if run := _latest_run(case, questioned, writer):
-                opinions = case.opinions(questioned, writer)
-                columns: dict[str, object] = {
-                    "questioned": questioned,
-                    "writer": writer,
-                    "reference": "; ".join(run.references),
-                    "stale": bench.stale(run),
-                    "miss_rate": run.miss_rate,
-                    "opinion_level": opinions[-1].record.level if opinions else None,
-                    "opinion_by": opinions[-1].by if opinions else None,
-                }
-                results.append((columns, run))
+    for questioned, writer in case.pairs:
+        if run := _latest_run(case, questioned, writer):
+            opinions = case.opinions(questioned, writer)
+            columns: dict[str, object] = {
+                "questioned": questioned,
+                "writer": writer,
+                "reference": "; ".join(run.references),
+                "stale": bench.stale(run),
+                "miss_rate": run.miss_rate,
+                "opinion_level": opinions[-1].record.level if opinions else None,
+                "opinion_by": opinions[-1].by if opinions else None,
+            }
+            results.append((columns, run))
     return results
 
 
