@@ -1,6 +1,7 @@
 """How far the result moves when the questioned scan arrives in another form.
 
     python -m benchmarks.robustness INDEX.csv... [--pages 20] [--form NAME]...
+                                    [--model MODEL --fold N]
 
 Each page is compared with another page by its writer and with one by someone else: first as it
 is, then in each simulated form. Prints a Markdown table of the change in log10 LR.
@@ -23,17 +24,19 @@ from core.exhibit import Exhibit, ScanPage
 from core.model import Model, load_model
 from core.read import read_exhibit, read_file
 from core.read.table import read_table
+from core.validation.dataset import read_index
 
 ALLOWED = 0.5
 USUAL_DPI = 300  # for drawing rules and holes on a page that states no resolution
 Trial = tuple[Path, Path, Path]  # questioned, same writer, different writer
 
 
-def trials(index: Path) -> Iterator[Trial]:
+def trials(index: Path, fold: int | None) -> Iterator[Trial]:
     """One for each writer with two real scans. The next writer supplies the other reference."""
     by_writer: dict[str, list[Path]] = {}
+    wanted = {row.path for row in read_index(index) if fold in (None, row.fold)}
     for row in read_table(read_file(index), str(index), ("file", "kind", "writer")):
-        if row["kind"] == "scan" and row["writer"]:
+        if row["kind"] == "scan" and row["writer"] and index.parent / row["file"] in wanted:
             by_writer.setdefault(row["writer"], []).append(index.parent / row["file"])
     writers = [files for files in by_writer.values() if len(files) > 1]
     for files, others in zip(writers, writers[1:] + writers[:1], strict=True):
@@ -68,10 +71,15 @@ def _ratios(questioned: Document, reference: Document, model: Model) -> tuple[fl
 
 
 def main(
-    indexes: list[Path], pages: int = 20, form: Annotated[list[str] | None, typer.Option()] = None
+    indexes: list[Path],
+    pages: int = 20,
+    form: Annotated[list[str] | None, typer.Option()] = None,
+    model_file: Annotated[Path | None, typer.Option("--model")] = None,
+    fold: int | None = None,
 ) -> None:
-    model, forms = load_model(), form or list(FORMS)
-    chosen = islice(filter(None, chain(*zip_longest(*map(trials, indexes)))), pages)
+    model, forms = load_model(model_file), form or list(FORMS)
+    each = (trials(index, fold) for index in indexes)
+    chosen = islice(filter(None, chain(*zip_longest(*each))), pages)
     moved = np.abs([drifts(trial, forms, model) for trial in chosen])
     print(f"{len(moved)} pages, {2 * len(moved)} comparisons a form, model {model.version}\n")
     print(f"| Form | Largest | Over {ALLOWED} | Unbounded: median | largest | over {ALLOWED} |")

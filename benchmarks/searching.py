@@ -1,15 +1,15 @@
 """The figures of docs/screening.md: searches and groups among writers that the model never saw.
 
-    python -m benchmarks.searching CORPUS
+    python -m benchmarks.searching CORPUS FOLDER
 
-It fits the shipped model again, and then once without each fold of writers.
+It fits the shipped model again, and then once without each fold of writers. Those models
+stay in FOLDER, as 0.npz and so on.
 """
 
 import sys
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -69,15 +69,15 @@ def report(name: str, parts: Sequence[tuple[Sequence[Row], Model]], words: int |
     )
 
 
-def main(corpus: Path) -> None:
+def main(corpus: Path, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
     rows = {name: read_index(corpus / name / "index.csv") for name in FITTED_ON.split()}
-    with TemporaryDirectory() as folder:
-        models = models_without([row for own in rows.values() for row in own], Path(folder))
-        for name in "whiteboard", "arabic", "iam":
-            folds = [([r for r in rows[name] if r.fold == f], models[f]) for f in range(FOLDS)]
-            report(name, folds, None)
-        report("wordlists, ten words", [(rows["wordlists"], models["wordlists"])], 10)
+    models = models_without([row for own in rows.values() for row in own], folder)
+    for name in "whiteboard", "arabic", "iam":
+        folds = [([r for r in rows[name] if r.fold == f], models[f]) for f in range(FOLDS)]
+        report(name, folds, None)
+    report("wordlists, ten words", [(rows["wordlists"], models["wordlists"])], 10)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(*map(Path, sys.argv[1:]))
