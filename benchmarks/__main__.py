@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from workbench.threads import use_one_thread
+from workbench.jobs.threads import use_one_thread
 
 
 def main() -> None:

@@ -10,19 +10,19 @@ from pathlib import Path
 
 import numpy as np
 
-from core.analysis import analyse, analyse_page, with_words
+from core.analysis.page import analyse, analyse_page, with_words
 from core.document import PageSetup
+from core.evaluation import metrics
+from core.evaluation.dataset import UNSEEN_FOLD, read_index, true_words
+from core.evaluation.pairs import NOVEL, Pairs
+from core.evaluation.segmentation import score_words
+from core.evaluation.summary import Rates, rates, summarise
+from core.evaluation.variants import BOTH_SHORT, DISGUISED, NATURAL, SHORT, UNFORESEEN
 from core.evidence.compare import compare
 from core.evidence.word_distance import curves_of, distances
 from core.model import load_model
-from core.validation import metrics
-from core.validation.dataset import UNSEEN_FOLD, read_index, true_words
-from core.validation.pairs import NOVEL, Pairs
-from core.validation.samples import BOTH_SHORT, DISGUISED, NATURAL, SHORT, UNFORESEEN
-from core.validation.segmentation import score_words
-from core.validation.summary import Rates, rates, summarise
 from core.words.segment import make_word
-from workbench.fitting import validate_comparisons
+from workbench.validation.runs import validate_comparisons
 
 ENROLLED_SIGNATURES = 5
 

@@ -15,9 +15,9 @@ from core.words.edits import Exclude
 from tests.browser.conftest import LAPTOP, App, Tab
 from workbench.cases.bench import Bench
 from workbench.cases.records import Details, Facts
-from workbench.cases.shelf import create_case
+from workbench.cases.store import create_case
+from workbench.documents.sources import source_at
 from workbench.screening.run import batch_of_paths, run_batch
-from workbench.sources import source_at
 from workbench.writers.library import Library
 
 SCREENS = (

@@ -12,10 +12,10 @@ from pathlib import Path
 
 import numpy as np
 
+from core.evaluation.challenges import HeldOut, rotations, validate_challenges
+from core.evaluation.takes import Takes, read_takes
 from core.exhibit import Stroke
-from core.validation.challenges import HeldOut, rotations, validate_challenges
-from core.validation.responses import compose
-from core.validation.takes import Takes, read_takes
+from core.simulation.responses import compose
 from core.writers.challenge import generate
 from core.writers.dictionary import sentence_for
 from core.writers.enrolment import Roster, power_table

@@ -12,9 +12,9 @@ from pathlib import Path
 import numpy as np
 
 from core.arrays import Floats
-from core.validation.challenges import HeldOut, rotations
-from core.validation.metrics import eer
-from core.validation.takes import read_takes
+from core.evaluation.challenges import HeldOut, rotations
+from core.evaluation.metrics import eer
+from core.evaluation.takes import read_takes
 from core.writers.challenge import THRESHOLDS, boost
 from core.writers.enrolment import PowerTable, Roster, log_score, power_table
 from core.writers.primitives import describe

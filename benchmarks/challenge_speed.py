@@ -9,8 +9,8 @@ import time
 
 import numpy as np
 
-from core.ink.synthesis import write_words
-from core.validation.responses import compose
+from core.simulation.responses import compose
+from core.simulation.synthesis import write_words
 from workbench.verification.challenges import challenge, respond
 from workbench.verification.enrolments import ALPHABET, TAKES, enrol_takes
 

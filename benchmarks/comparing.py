@@ -10,7 +10,7 @@ from PIL import Image
 import workbench
 from benchmarks.inputs import TEXT, Inputs
 from benchmarks.timing import Timing, call, command
-from workbench import cache
+from workbench.storage import cache
 
 
 def time_compare(inputs: Inputs) -> Iterator[Timing]:

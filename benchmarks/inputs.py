@@ -10,10 +10,10 @@ from PIL import Image
 
 from core.exhibit import sha256_of
 from core.ink.inkml import to_inkml
-from core.ink.simulate import as_scan
-from core.ink.synthesis import write_text
 from core.model import load_model
-from workbench.analysis import analyse_file, keep_document
+from core.simulation.pages import as_scan
+from core.simulation.synthesis import write_text
+from workbench.documents.analysis import analyse_file, keep_document
 
 TEXT = (
     "The ferry left the harbour before dawn, and nobody on board could say when it would return. "

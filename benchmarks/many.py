@@ -10,7 +10,7 @@ from benchmarks.inputs import Inputs
 from benchmarks.timing import Timing, call, command
 from core.evidence.style import Profiles
 from core.writers.identification import group
-from workbench.sources import Source, source_at
+from workbench.documents.sources import Source, source_at
 from workbench.writers.search import all_hands, known_of, search
 
 

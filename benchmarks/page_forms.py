@@ -11,7 +11,7 @@ import PIL.Image
 
 from core.arrays import Floats, Image
 from core.exhibit import MM_PER_INCH
-from core.ink.simulate import cloud
+from core.simulation.pages import cloud
 
 Form = Callable[[Image, float], bytes]  # grey page and its dpi -> a file
 

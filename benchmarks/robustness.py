@@ -17,14 +17,14 @@ import numpy as np
 import typer
 
 from benchmarks.page_forms import FORMS
-from core.analysis import analyse
+from core.analysis.page import analyse
 from core.document import Document
+from core.evaluation.dataset import read_index
 from core.evidence.compare import compare
 from core.exhibit import Exhibit, ScanPage
 from core.model import Model, load_model
 from core.read import read_exhibit, read_file
 from core.read.table import read_table
-from core.validation.dataset import read_index
 
 ALLOWED = 0.5
 USUAL_DPI = 300  # for drawing rules and holes on a page that states no resolution

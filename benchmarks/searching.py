@@ -13,16 +13,17 @@ from pathlib import Path
 
 import numpy as np
 
+from core.evaluation import identification
+from core.evaluation.dataset import FOLDS, Row, read_index
+from core.evaluation.trials import forms_wanted
+from core.evaluation.variants import study
 from core.evidence.style import Profiles
+from core.fitting import fit
+from core.fitting.calibrate import calibrate
 from core.model import READING, Model, load_model, model_bytes
-from core.validation import fit, identification
-from core.validation.calibrate import calibrate
-from core.validation.dataset import FOLDS, Row, read_index
-from core.validation.samples import study
-from core.validation.trials import forms_wanted
 from core.writers.identification import group
 from workbench.cli.progress import Ticker
-from workbench.fitting import mapping
+from workbench.validation.runs import mapping
 
 FITTED_ON = "arabic arabic_words csafe iam letters ruled vietnamese whiteboard wordlists"
 
@@ -55,7 +56,7 @@ def report(name: str, parts: Sequence[tuple[Sequence[Row], Model]], words: int |
     for rows, model in parts:
         with mapping(model, Ticker()) as map_:
             jobs = [(row, words) for row in identification.rows_to_use(rows)]
-            sheets = map_("Analysing", identification.sheet_of, jobs)
+            sheets = map_("Analysing", identification.searched_file, jobs)
         searches += identification.trials(sheets, model)
         groups = group(Profiles.stack([sheet.whole.profile for sheet in sheets]), model)
         writers = np.array([sheet.writer for sheet in sheets])

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from workbench import cache
+from workbench.storage import cache
 
 
 class Timing(NamedTuple):

@@ -8,8 +8,8 @@ import numpy as np
 import workbench
 from benchmarks.inputs import Inputs
 from benchmarks.timing import Timing, call, command
-from core.ink.synthesis import write_words
-from core.validation.responses import compose
+from core.simulation.responses import compose
+from core.simulation.synthesis import write_words
 from workbench.verification.challenges import respond
 from workbench.verification.enrolments import ALPHABET, take_counts
 

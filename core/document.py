@@ -1,6 +1,7 @@
 """An exhibit once it is analysed. Every field is a plain value or array, so it can be stored."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -71,8 +72,8 @@ class Description:
     amount: Floats  # (words,), length of ink, in average words
     identity: Floats  # (words, d), unit vectors: alike for the same word
     traits: Floats  # (words, k), log odds; see core.network.TRAITS
-    texture: Floats  # of the words that are not excluded; see core.evidence.texture
-    surroundings: Floats  # their mean over the same words; see core.ink.surroundings
+    texture: Floats  # of the words that are not excluded; see core.features.texture
+    descriptors: Floats  # their mean over the same words; see core.features.descriptors
     curves: Curves
     piece_text: Floats  # (pieces, d), unit vectors: alike for the same letters
 
@@ -94,3 +95,11 @@ class Document:
     kind: Kind
     sha256: str
     pages: tuple[PageAnalysis, ...]
+
+
+class WordAt(NamedTuple):
+    """`document` 0 is the questioned one and 1... the references; the rest index its tuples."""
+
+    document: int
+    page: int
+    word: int

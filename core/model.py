@@ -12,7 +12,6 @@ import numpy as np
 
 from core.arrays import Image
 from core.errors import InputError
-from core.evidence.calibration import Calibration
 from core.network import Weights, widened
 
 FORMAT = 1
@@ -34,8 +33,9 @@ class Model:
         return widened(self.arrays(*READING, "style."))
 
     @cached_property
-    def calibration(self) -> Calibration:
-        return Calibration.from_json(str(self.arrays("calibration")["calibration"]))
+    def calibrator_json(self) -> str:
+        """`core.evidence.calibration.calibrator_of` reads it."""
+        return str(self.arrays("calibration")["calibration"])
 
 
 def load_model(path: Path | str | None = None) -> Model:

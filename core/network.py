@@ -1,7 +1,7 @@
 """The small networks that read centre lines.
 
 Each is written once, against `Layers`. NumPy runs them here, and PyTorch trains them in
-`core.validation.training`.
+`core.fitting.training`.
 """
 
 from collections.abc import Mapping
@@ -59,13 +59,13 @@ def word_finder(net: Layers, ink: Any) -> tuple[Any, Any]:
     return net.linear("finder.out", x, 3), net.linear("finder.lie", context, len(ORIENTATIONS))
 
 
-def text_reader(net: Layers, spots: Any) -> Any:
-    """The surroundings of each spot of ink -> what is written there."""
-    return net.dense("text.second", net.dense("text.first", spots, 192), 160)
+def text_reader(net: Layers, keypoints: Any) -> Any:
+    """The descriptors of each keypoint of ink -> what is written there."""
+    return net.dense("text.second", net.dense("text.first", keypoints, 192), 160)
 
 
 def part_shares(place: Floats) -> Floats:
-    """How much a spot this far along its word (0 to 1) counts in each of the WORD_PARTS."""
+    """How much a keypoint this far along its word (0 to 1) counts in each of the WORD_PARTS."""
     middles = (np.arange(WORD_PARTS) + 0.5) / WORD_PARTS
     return np.exp(-(((place[..., None] - middles) * WORD_PARTS / 0.7) ** 2))
 
@@ -76,9 +76,9 @@ def word_heads(net: Layers, parts: Any) -> tuple[Any, Any]:
     return net.linear("text.identity", word, 96), net.linear("text.traits", word, len(TRAITS))
 
 
-def uprightness(net: Layers, spots: Any) -> Any:
-    """The surroundings of each spot of ink -> a logit that is higher where it lies upright."""
-    hidden = net.dense("upright.second", net.dense("upright.first", spots, 128), 64)
+def uprightness(net: Layers, keypoints: Any) -> Any:
+    """The descriptors of each keypoint of ink -> a logit that is higher where it lies upright."""
+    hidden = net.dense("upright.second", net.dense("upright.first", keypoints, 128), 64)
     return net.linear("upright.out", hidden, 1)[:, 0]
 
 

@@ -7,9 +7,9 @@ from workbench.app.pickers import paged
 from workbench.app.text import attempt, count, heading, moment, paragraph, table
 from workbench.cases.archive import export_case
 from workbench.cases.records import attachment_of
-from workbench.cases.shelf import remove_case
+from workbench.cases.store import remove_case
 from workbench.cases.wording import describe
-from workbench.output import csv_bytes
+from workbench.storage.output import csv_bytes
 
 ENTRIES_SHOWN = 50
 

@@ -14,7 +14,7 @@ from workbench.cases.archive import import_case
 from workbench.cases.case import Case
 from workbench.cases.file import CaseFile
 from workbench.cases.records import Details, DetailsChanged, Opinion, Run
-from workbench.cases.shelf import create_case, list_cases
+from workbench.cases.store import create_case, list_cases
 from workbench.cases.wording import FIELD_NAMES
 
 LISTED = 20

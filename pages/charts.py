@@ -5,7 +5,8 @@ from functools import partial
 
 import streamlit as st
 
-from core.evidence.finding import MatchedWord, WordAt
+from core.document import WordAt
+from core.evidence.finding import MatchedWord
 from core.evidence.word_distance import align_words
 from core.exhibit import PenPage
 from workbench.app import session

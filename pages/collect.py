@@ -7,14 +7,14 @@ import streamlit as st
 
 from core.errors import InputError
 from core.words.edits import page_transcript
-from workbench import collect
 from workbench.app import session
 from workbench.app.pad import pen_pad
 from workbench.app.pickers import paged, remember
 from workbench.app.text import attempt, count, heading, plain
 from workbench.cases.bench import Bench
 from workbench.charts.specimen import page_chart
-from workbench.prompts import MOST_ROUNDS, prompt_lines, prompt_sheet, rounds_needed
+from workbench.collection import sitting as collect
+from workbench.collection.prompts import MOST_ROUNDS, prompt_lines, prompt_sheet, rounds_needed
 
 
 def show_prompt(sitting: collect.Sitting) -> None:

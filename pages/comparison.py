@@ -24,7 +24,7 @@ from workbench.charts.distances import cumulative_chart, distributions_chart
 from workbench.charts.scale import scale_chart
 from workbench.charts.specimen import Specimen
 from workbench.charts.words import match_title, matched_word_chart
-from workbench.results import evidence_rows, level_text, log_lr_text
+from workbench.results.finding import evidence_rows, level_text, log_lr_text
 
 WORDS_SHOWN = 5
 

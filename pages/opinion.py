@@ -8,7 +8,7 @@ from workbench.app.pickers import next_opinion, pick_pair
 from workbench.app.text import attempt, count, heading, moment, paragraph, plain
 from workbench.cases.log import Entry
 from workbench.cases.records import Opinion, ReviewEnded, ReviewStarted
-from workbench.results import level_text
+from workbench.results.finding import level_text
 
 bench = session.current_bench()
 case = bench.case

@@ -3,12 +3,12 @@
 import numpy as np
 import streamlit as st
 
-from core.validation import metrics
-from core.validation.pairs import Pairs
-from workbench import error_rates
+from core.evaluation import metrics
+from core.evaluation.pairs import Pairs
 from workbench.app import session
 from workbench.app.text import attempt, table
 from workbench.charts.validation import calibration_chart, roc_chart, tippett_chart
+from workbench.validation import error_rates
 
 MODELS, OWN = "The model's validation", "This laboratory's own"
 ALL = "all"

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.evidence.finding import WordAt
+from core.document import WordAt
 from core.words.edits import Exclude, Merge, Redraw, Split, Transcript, WordEdit, page_transcript
 from core.words.replay import EditMissed, apply_edit, find_word
 from core.words.transcript import label_of, tokens

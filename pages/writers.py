@@ -14,8 +14,8 @@ from workbench.app.piles import MOST_MEGABYTES, ask_for_pile
 from workbench.app.text import attempt, bullets, count, paragraph, plain
 from workbench.cases.records import Details
 from workbench.charts.svg import number
-from workbench.output import csv_bytes
-from workbench.sources import Progress, Source
+from workbench.documents.sources import Progress, Source
+from workbench.storage.output import csv_bytes
 from workbench.writers.excerpts import excerpt
 from workbench.writers.library import Library
 from workbench.writers.search import Groups, Reader, all_hands, group_files, read_samples, search

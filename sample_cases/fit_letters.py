@@ -13,10 +13,10 @@ from dtaidistance import dtw_ndim
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from core.arrays import Floats, group_sums
+from core.evaluation.takes import read_takes
 from core.exhibit import Stroke
 from core.ink.strokes import bounds, evenly_spaced
-from core.ink.synthesis import LETTERS_FILE
-from core.validation.takes import read_takes
+from core.simulation.synthesis import LETTERS_FILE
 
 POINTS = 36  # for each stroke
 FEWEST_WRITERS = 4

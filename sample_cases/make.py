@@ -10,9 +10,9 @@ from PIL import Image
 
 from core.exhibit import PenPage
 from core.ink.inkml import to_inkml
-from core.ink.simulate import Disguise, as_scan, disguise
 from core.ink.strokes import moved
-from core.ink.synthesis import UNITS_PER_MM, write_text, write_words
+from core.simulation.pages import Disguise, as_scan, disguise
+from core.simulation.synthesis import UNITS_PER_MM, write_text, write_words
 
 ROUND_WIDTHS_MM = (125, 145, 195)  # dictated text breaks its lines in other places
 GREY_STEP = 16  # sixteen grey levels keep the files small
@@ -28,7 +28,7 @@ the money back before the next meeting or the whole club will know what you did 
 
 
 @dataclass(frozen=True)
-class Sample:
+class Variant:
     folder: str
     title: str
     truth: str
@@ -39,7 +39,7 @@ class Sample:
 
 
 SAMPLES = (
-    Sample(
+    Variant(
         "1-same-writer",
         "Ransom note: same writer",
         "One hand wrote the note and the references.",
@@ -47,7 +47,7 @@ SAMPLES = (
         4,
         4,
     ),
-    Sample(
+    Variant(
         "2-different-writers",
         "Promise to repay: different writers",
         "One hand wrote the note, and another the references.",
@@ -55,7 +55,7 @@ SAMPLES = (
         2,
         7,
     ),
-    Sample(
+    Variant(
         "3-disguised",
         "Anonymous warning: disguised writing",
         "One hand wrote both. The note was then slanted backwards and made narrower and taller.",
@@ -64,7 +64,7 @@ SAMPLES = (
         1,
         Disguise(shear=-0.45, width=0.88, height=1.15, drift=0.03),
     ),
-    Sample(
+    Variant(
         "4-too-little-writing",
         "Two words on a slip: too little writing",
         "One hand wrote both, but two words cannot show it.",
@@ -75,7 +75,7 @@ SAMPLES = (
 )
 
 
-def questioned_note(sample: Sample, rng: np.random.Generator) -> PenPage:
+def questioned_note(sample: Variant, rng: np.random.Generator) -> PenPage:
     how = sample.disguise or Disguise()
     # Slanting a page moves its lower lines sideways. A writer would keep the margin.
     sideways = np.array([how.shear * how.height / how.width, 0])
@@ -87,7 +87,7 @@ def questioned_note(sample: Sample, rng: np.random.Generator) -> PenPage:
     return disguise(PenPage(tuple(strokes), UNITS_PER_MM), how)
 
 
-def make(sample: Sample, seed: int, folder: Path) -> None:
+def make(sample: Variant, seed: int, folder: Path) -> None:
     rng = np.random.default_rng(seed)
     folder.mkdir(exist_ok=True)
     scan = as_scan(questioned_note(sample, rng), rng)

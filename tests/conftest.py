@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from workbench.threads import use_one_thread
+from workbench.jobs.threads import use_one_thread
 
 ROOT = Path(__file__).resolve().parent.parent
 

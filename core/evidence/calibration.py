@@ -1,14 +1,16 @@
 """Turning scores into likelihood ratios, for each kind of comparison and amount of writing."""
 
-import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from pydantic import TypeAdapter
 
 from core.arrays import Bools, Floats, Ints
 from core.evidence.finding import ErrorRates
+from core.model import Model
 
 COMPARISONS = ("scan against scan", "scan against pen", "pen against pen")
 SCANS, MIXED, PENS = range(3)
@@ -30,7 +32,7 @@ def band_of(amount: Floats) -> Ints:
 
 
 @dataclass(frozen=True)
-class DistanceLine:
+class StatisticCalibrator:
     """A test's log10 LR. The number of distances scales it, and never shifts it."""
 
     neutral: float
@@ -51,17 +53,17 @@ class DistanceLine:
 
 
 @dataclass(frozen=True)
-class Lines:
+class DistanceCalibrators:
     """The KS and KL log10 LRs, for one kind of comparison and one unit of test."""
 
-    ks: DistanceLine
-    kl: DistanceLine
+    ks: StatisticCalibrator
+    kl: StatisticCalibrator
 
     def __call__(self, ks_signed: Any, divergence: Any, count: Any) -> tuple[Any, Any]:
         return self.ks(ks_signed, count), self.kl(kl_score(ks_signed, divergence), count)
 
 
-def lines_of_tests(lines: Mapping[str, Lines], tests: Floats) -> Floats:
+def weighted_test_ratios(lines: Mapping[str, DistanceCalibrators], tests: Floats) -> Floats:
     """(units, 2, pairs) KS and KL log10 LRs, each times its unit's share. NaN without any test."""
     counted = (tests[:, :, 2].T > 0) & np.array([[unit in lines] for unit in UNITS])
     of_words = share_of_words(tests[:, 0, 2])
@@ -106,10 +108,10 @@ class Band:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class KindCalibrator:
     style: tuple[tuple[float, ...], ...]  # weights of `StyleTerms`, one set for each stand-in
     scripts: tuple[str, ...]  # in which this kind of comparison was validated
-    lines: dict[str, Lines]  # by unit
+    lines: dict[str, DistanceCalibrators]  # by unit
     # Of style, then of each unit's KS and KL, in the fused log10 LR. Style has one share for
     # both units, or the result would swing as words take over from pieces.
     shares: tuple[float, ...]
@@ -118,12 +120,12 @@ class Comparison:
 
 
 @dataclass(frozen=True)
-class Calibration:
+class Calibrator:
     """Its methods take an array entry for each pair; `kind` indexes COMPARISONS."""
 
-    comparisons: tuple[Comparison | None, ...]
+    comparisons: tuple[KindCalibrator | None, ...]
     scripts: tuple[str, ...]
-    unusual: float  # strangeness beyond which two hands may look alike for that alone
+    unusual: float  # atypicality beyond which two hands may look alike for that alone
     unfamiliar: float  # and beyond which no LR is given
     real_disguise: bool
     probably_not: float = -2.0  # the score that is stated as log10 LR -2
@@ -149,7 +151,7 @@ class Calibration:
         lines = np.stack([style, *np.full((2, len(style)), np.nan)])
         for number, comparison in enumerate(self.comparisons):
             if comparison and comparison.lines and (pairs := kind == number).any():
-                each = lines_of_tests(comparison.lines, tests[pairs])
+                each = weighted_test_ratios(comparison.lines, tests[pairs])
                 fused = comparison.shares @ np.vstack([tempered(style[pairs]), *each])
                 lines[:, pairs] = np.where(np.isnan(fused), style[pairs], fused), *each.sum(axis=0)
         return lines
@@ -170,23 +172,23 @@ class Calibration:
         lower, upper, threshold = table[:, kind, band_of(amount)]
         return lower, np.where(unusual, np.minimum(upper, MOST_IF_UNUSUAL), upper), threshold
 
-    def stated(self, score: Any, lower: Any, upper: Any) -> Any:
+    def reported(self, score: Any, lower: Any, upper: Any) -> Any:
         """The log10 LR to report. Below -1 it falls more slowly, since disguise reaches there."""
         slower = -1 + (score + 1) / (-1 - self.probably_not)
         return np.clip(np.maximum(score, np.minimum(slower, -1)), lower, upper)
 
     def to_json(self) -> str:
-        return json.dumps(asdict(self))
+        return _STORED.dump_json(self).decode()
 
-    @classmethod
-    def from_json(cls, text: str) -> "Calibration":
-        kinds = {
-            frozenset(kind.__dataclass_fields__): kind
-            for kind in (cls, Comparison, Band, Lines, DistanceLine, ErrorRates)
-        }
+    @staticmethod
+    def from_json(text: str) -> "Calibrator":
+        return _STORED.validate_json(text)
 
-        def build(values: dict[str, Any]) -> Any:
-            values = {key: tuple(v) if isinstance(v, list) else v for key, v in values.items()}
-            return kinds.get(frozenset(values), dict)(**values)
 
-        return json.loads(text, object_hook=build)
+_STORED = TypeAdapter(Calibrator)
+
+
+@lru_cache(maxsize=4)
+def calibrator_of(model: Model) -> Calibrator:
+    """The calibrator that was fitted with this model."""
+    return Calibrator.from_json(model.calibrator_json)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.document import Document
-from core.evidence.calibration import MISS_RATES, Band, band_of
+from core.evidence.calibration import MISS_RATES, Band, band_of, calibrator_of
 from core.evidence.copies import share_writing, without_repeats
 from core.evidence.distance_tests import PERMUTATIONS
 from core.evidence.finding import Finding, Weight
@@ -50,19 +50,19 @@ def compare(
     tests = found.tests
 
     kind, amount = comparison_of(a, b)[0], lesser_amount(a, b)[0]
-    band = model.calibration.band(kind.item(), band_of(amount).item())
+    band = calibrator_of(model).band(kind.item(), band_of(amount).item())
     fused = ks = kl = style = None
     if not reason:
         style = screened.score.item()
-        lines = model.calibration.fused(kind, screened.score[0], found.scores[None])
+        lines = calibrator_of(model).fused(kind, screened.score[0], found.scores[None])
         fused, ks, kl = (None if np.isnan(line) else float(line) for line in lines[:, 0])
-    lower, upper, _ = model.calibration.limits(
-        kind, amount, both_unusual(a, b, model.calibration)[0], miss_rate
+    lower, upper, _ = calibrator_of(model).limits(
+        kind, amount, both_unusual(a, b, calibrator_of(model))[0], miss_rate
     )
     bounds = (round(lower.item(), 2), round(upper.item(), 2)) if band else (0.0, 0.0)
 
     def bounded(log10_lr: float | None) -> float | None:
-        return None if log10_lr is None else float(model.calibration.stated(log10_lr, *bounds))
+        return None if log10_lr is None else float(calibrator_of(model).reported(log10_lr, *bounds))
 
     set_aside_from = np.inf if fused is None or not band else _least_miss_rate(fused, band)
     circumstances = Circumstances(
@@ -75,7 +75,7 @@ def compare(
         decision="set_aside" if miss_rate >= set_aside_from else "refer",
         set_aside_from=set_aside_from,
         abstention=REASONS[reason] or None,
-        limitations=limitations(circumstances, model.calibration),
+        limitations=limitations(circumstances, calibrator_of(model)),
         observations=()
         if reason
         else (*disguise_signs(circumstances), *fluency_signs(documents, exhibits)),

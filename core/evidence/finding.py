@@ -2,21 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from core.arrays import Floats
+from core.document import WordAt
 from core.evidence.scale import TERMS, level_of
 
 Decision = Literal["refer", "set_aside"]
 Unit = Literal["words", "pieces"]
-
-
-class WordAt(NamedTuple):
-    """`document` 0 is the questioned one and 1... the references; the rest index its tuples."""
-
-    document: int
-    page: int
-    word: int
 
 
 @dataclass(frozen=True)

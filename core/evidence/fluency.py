@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from core.document import Document
-from core.evidence.curves import bends
 from core.exhibit import Exhibit, PenPage, Stroke
+from core.features.curves import bends
 from core.ink.paths import path_ends
 from core.ink.strokes import arc_length, pen_speed
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.document import Document, PageAnalysis
-from core.evidence.calibration import BAND_EDGES, Calibration
+from core.evidence.calibration import BAND_EDGES, Calibrator
 from core.evidence.distance_tests import FEWEST_DISTANCES
 from core.evidence.finding import DistanceTests
 from core.evidence.screening import REASONS, Reason, both_unusual, comparison_of, unsuitable
@@ -28,17 +28,15 @@ class Circumstances:
     repeats: bool
 
 
-def limitations(case: Circumstances, calibration: Calibration) -> tuple[str, ...]:
-    return (*_of_exhibits(case, calibration), *_of_tests(case), *_of_model(case, calibration))
+def limitations(case: Circumstances, calibrator: Calibrator) -> tuple[str, ...]:
+    return (*_of_exhibits(case, calibrator), *_of_tests(case), *_of_model(case, calibrator))
 
 
-def _of_exhibits(case: Circumstances, calibration: Calibration) -> Iterator[str]:
+def _of_exhibits(case: Circumstances, calibrator: Calibrator) -> Iterator[str]:
     sides = list(zip(SIDES, (case.questioned, case.reference), strict=True))
     if case.reason:
         yield REASONS[case.reason]
-        at_fault = [
-            n for n, side in sides if np.any(unsuitable(side, calibration).get(case.reason))
-        ]
+        at_fault = [n for n, side in sides if np.any(unsuitable(side, calibrator).get(case.reason))]
         if at_fault:
             yield f"This concerns the {' and the '.join(at_fault)} writing."
     for (name, side), documents in zip(
@@ -83,20 +81,20 @@ def _of_tests(case: Circumstances) -> Iterator[str]:
         )
 
 
-def _of_model(case: Circumstances, calibration: Calibration) -> Iterator[str]:
-    comparison = calibration.comparisons[comparison_of(case.questioned, case.reference).item()]
+def _of_model(case: Circumstances, calibrator: Calibrator) -> Iterator[str]:
+    comparison = calibrator.comparisons[comparison_of(case.questioned, case.reference).item()]
     if case.fused is None or comparison is None:
         return
-    if calibration.stated(case.fused, *case.bounds) in case.bounds:
+    if calibrator.reported(case.fused, *case.bounds) in case.bounds:
         yield "The likelihood ratio is held at the limit that the validation data can support."
-    if case.fused > 1 and both_unusual(case.questioned, case.reference, calibration).item():
+    if case.fused > 1 and both_unusual(case.questioned, case.reference, calibrator).item():
         yield (
             "Both sides differ from most of the writing that the model was validated on, and may "
             "look alike for that reason alone. Support is therefore limited to indications."
         )
     if comparison.caveat:
         yield comparison.caveat
-    if case.fused < 0 and not calibration.real_disguise:
+    if case.fused < 0 and not calibrator.real_disguise:
         yield (
             "The model was validated on simulated disguise only. "
             "A writer who changed their letter forms could give this result."

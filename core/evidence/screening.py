@@ -14,7 +14,8 @@ from core.evidence.calibration import (
     PENS,
     SCANS,
     SCRIPTS,
-    Calibration,
+    Calibrator,
+    calibrator_of,
 )
 from core.evidence.copies import SAME_FINGERPRINT
 from core.evidence.miss_rate import DEFAULT_MISS_RATE
@@ -73,27 +74,25 @@ def screen(
     copies: bool | None = None,
 ) -> Screened:
     """`copies` is the verdict of a closer look, in place of the fingerprints'."""
-    calibration = model.calibration
+    calibrator = calibrator_of(model)
     kind, terms = comparison_of(a, b), style_terms(a, b)
-    score = calibration.style(kind, terms)
-    limits = calibration.limits(
-        kind, lesser_amount(a, b), both_unusual(a, b, calibration), miss_rate
-    )
-    return decide(score, reasons(a, b, terms.score, calibration, copies), limits, calibration)
+    score = calibrator.style(kind, terms)
+    limits = calibrator.limits(kind, lesser_amount(a, b), both_unusual(a, b, calibrator), miss_rate)
+    return decide(score, reasons(a, b, terms.score, calibrator, copies), limits, calibrator)
 
 
 def decide(
-    score: Floats, reason: Ints, limits: tuple[Floats, Floats, Floats], calibration: Calibration
+    score: Floats, reason: Ints, limits: tuple[Floats, Floats, Floats], calibrator: Calibrator
 ) -> Screened:
     lower, upper, threshold = limits
     reason = np.where((reason == 0) & np.isnan(lower), np.int8(Reason.NOT_VALIDATED), reason)
-    log10_lr = np.where(reason == 0, calibration.stated(score, lower, upper), 0)
+    log10_lr = np.where(reason == 0, calibrator.reported(score, lower, upper), 0)
     return Screened(log10_lr, score, (reason != 0) | (score >= threshold), reason)
 
 
 def operating_points(model: Model, kinds: str) -> tuple[Floats, Floats]:
     """Miss rates, and the share of different-writer pages set aside at each in validation."""
-    comparison = model.calibration.comparisons[COMPARISONS.index(kinds)]
+    comparison = calibrator_of(model).comparisons[COMPARISONS.index(kinds)]
     bands = [band for band in comparison.bands if band] if comparison else []
     return np.array(MISS_RATES), np.array(bands[-1].set_aside if bands else [0] * len(MISS_RATES))
 
@@ -107,20 +106,20 @@ def lesser_amount(a: Profiles, b: Profiles) -> Floats:
     return np.minimum(a.amount[:, None], b.amount)
 
 
-def both_unusual(a: Profiles, b: Profiles, calibration: Calibration) -> Bools:
+def both_unusual(a: Profiles, b: Profiles, calibrator: Calibrator) -> Bools:
     """To a model, writing of a kind that it has hardly seen all looks alike."""
-    strange = np.minimum(a.strangeness[:, None], b.strangeness) > calibration.unusual
+    strange = np.minimum(a.atypicality[:, None], b.atypicality) > calibrator.unusual
     # A script may have been validated on paper and never from a pen, or the other way round.
     untried = np.zeros((len(COMPARISONS), len(SCRIPTS)), bool)
-    for kind, comparison in enumerate(calibration.comparisons):
+    for kind, comparison in enumerate(calibrator.comparisons):
         untried[kind] = [bool(comparison and s not in comparison.scripts) for s in SCRIPTS]
     return strange | untried[comparison_of(a, b), a.in_arabic[:, None].astype(int)]
 
 
 def reasons(
-    a: Profiles, b: Profiles, likeness: Floats, calibration: Calibration, copies: bool | None = None
+    a: Profiles, b: Profiles, likeness: Floats, calibrator: Calibrator, copies: bool | None = None
 ) -> Ints:
-    of_a, of_b = unsuitable(a, calibration), unsuitable(b, calibration)
+    of_a, of_b = unsuitable(a, calibrator), unsuitable(b, calibrator)
     holds = {reason: of_a[reason][:, None] | of_b[reason] for reason in of_a}
     alike = a.fingerprint @ b.fingerprint.T > SAME_FINGERPRINT
     holds[Reason.COPY] = alike if copies is None else np.full_like(alike, copies)
@@ -131,15 +130,15 @@ def reasons(
     return np.select([holds[reason] for reason in order], order).astype(np.int8)
 
 
-def unsuitable(side: Profiles, calibration: Calibration) -> dict[Reason, Bools]:
+def unsuitable(side: Profiles, calibrator: Calibrator) -> dict[Reason, Bools]:
     """The reasons that one side gives on its own."""
     script = np.take(SCRIPTS, side.in_arabic)
-    strange = side.strangeness > calibration.unfamiliar
+    strange = side.atypicality > calibrator.unfamiliar
     return {
         Reason.PRINT: (side.printed > side.amount)
         & (side.amount < np.maximum(LEAST_AMOUNT, side.printed / 8)),
         Reason.BLANK: side.amount == 0,
         Reason.TOO_LITTLE: side.amount < LEAST_AMOUNT,
         Reason.NOT_UPRIGHT: ~side.upright,
-        Reason.UNFAMILIAR: strange | ~np.isin(script, calibration.scripts),
+        Reason.UNFAMILIAR: strange | ~np.isin(script, calibrator.scripts),
     }

@@ -9,8 +9,8 @@ import numpy as np
 from core.arrays import Bools, Columns, Floats, Ints, unit_rows
 from core.document import Document, PageAnalysis
 from core.evidence.copies import FINGERPRINT, fingerprint, without_repeats
-from core.evidence.texture import flattened
-from core.ink.surroundings import FEATURES
+from core.features.descriptors import FEATURES
+from core.features.texture import flattened
 from core.model import Model
 from core.network import TRAITS, Weights
 
@@ -30,7 +30,7 @@ class Profiles(Columns):
     spread: Floats
     content: Floats  # what the words are, whoever wrote them
     content_centre: Floats  # its mean likeness to the cohort's
-    strangeness: Floats  # how far it lies from all the writing that the model was fitted on
+    atypicality: Floats  # how far it lies from all the writing that the model was fitted on
     kinds: Ints  # SCAN, PEN or their sum
     amount: Floats  # of handwriting, in average words
     printed: Floats  # likewise, of machine print
@@ -68,12 +68,12 @@ def project(textures: Floats, weights: Weights) -> Floats:
     )
 
 
-def strangeness(surroundings: Floats, amount: float, weights: Weights) -> float:
+def atypicality(descriptors: Floats, amount: float, weights: Weights) -> float:
     """A Mahalanobis distance from the fitted writing, which allows a short text more play.
 
     Past 30 words the play shrinks no further, since a dictated text repeats itself.
     """
-    offsets = (surroundings - weights["style.usual"]) @ weights["style.usual_axes"]
+    offsets = (descriptors - weights["style.usual"]) @ weights["style.usual_axes"]
     play = 1 + weights["style.usual_noise"] / np.clip(amount, 1, 30)
     return float(np.sqrt(np.mean(offsets**2 / play)))
 
@@ -90,15 +90,15 @@ def profile_with(documents: Sequence[Document], weights: Weights) -> Profiles:
     cohort = np.argsort(background, kind="stable")[-COHORT - OWN_PAGES : -OWN_PAGES]
     tallies = np.array([_tally(page) for page in pages]).reshape(-1, 6)
     amount, printed, *measures = tallies.sum(axis=0)
-    surroundings = np.reshape([page.description.surroundings for page in pages], (-1, FEATURES))
-    surroundings = tallies[:, 0] @ surroundings / max(amount, 1e-6)
+    descriptors = np.reshape([page.description.descriptors for page in pages], (-1, FEATURES))
+    descriptors = tallies[:, 0] @ descriptors / max(amount, 1e-6)
     row = (
         vector,
         background[cohort].mean(),
         np.hypot(background[cohort].std(), LEAST_SPREAD),
         content,
         np.mean(weights["style.contents"][cohort] @ content),
-        strangeness(surroundings, amount, weights),
+        atypicality(descriptors, amount, weights),
         np.int8(sum({SCAN if document.kind == "scan" else PEN for document in documents})),
         amount,
         printed,

@@ -9,7 +9,7 @@ from core.evidence.style import Profiles, shared_content, style_scores
 
 # One writer's pages usually differ by less than this in slant, and in log breadth.
 USUAL_SLANT_CHANGE, USUAL_BREADTH_CHANGE = 0.13, 0.17
-USUAL_STRANGENESS = 0.7
+USUAL_ATYPICALITY = 0.7
 AMPLE = 120  # average words
 # A writer's habits alone share this much content. Beyond it, the text or the language is shared.
 TEXT_IN_COMMON = (0.2, 0.65)
@@ -37,7 +37,7 @@ def style_terms(a: Profiles, b: Profiles) -> StyleTerms:
     slant = (a.slant[:, None] - b.slant) / USUAL_SLANT_CHANGE
     breadth = (a.breadth[:, None] - b.breadth) / USUAL_BREADTH_CHANGE
     content = shared_content(a, b)
-    strangeness = np.minimum(a.strangeness[:, None], b.strangeness)
+    atypicality = np.minimum(a.atypicality[:, None], b.atypicality)
     return StyleTerms(
         score=score,
         score_if_thin=score * thin,
@@ -45,6 +45,6 @@ def style_terms(a: Profiles, b: Profiles) -> StyleTerms:
         agreement=np.exp(-(slant**2 + breadth**2) / 2),
         content=content,
         text_in_common=np.clip(content, *TEXT_IN_COMMON) - TEXT_IN_COMMON[0],
-        strange=np.maximum(strangeness - USUAL_STRANGENESS, 0),
+        strange=np.maximum(atypicality - USUAL_ATYPICALITY, 0),
         arabic=(a.in_arabic[:, None] & b.in_arabic).astype(np.float32),
     )

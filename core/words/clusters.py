@@ -8,8 +8,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.document import Document, PageAnalysis
-from core.evidence.finding import WordAt
+from core.document import Document, PageAnalysis, WordAt
 
 SAME_WORD = 0.82  # mean cosine between two clusters' words
 BLOCK = 1500  # words that are linked at a time

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.arrays import Floats, Ints, members
 
-Lines = list[list[Ints]]  # from the top, then from the left: the rows of each word's points
+TextLines = list[list[Ints]]  # from the top, then from the left: the rows of each word's points
 
 # In heights of the writing.
 OFF_THE_LINE = 1.0
@@ -15,7 +15,7 @@ CLOSELY_SPACED = 1.1  # below this usual gap, size no longer tells the two kinds
 SMALL_GAP = 0.3  # of the page's usual gap between words
 
 
-def lines_of(xy: Floats, word: Ints) -> Lines:
+def lines_of(xy: Floats, word: Ints) -> TextLines:
     """Follows each line from the left, so that it may rise or sink."""
     words = members(word, int(word.max()) + 1)
     sizes = np.bincount(word)
@@ -44,7 +44,7 @@ def body_of(xy: Floats) -> tuple[float, float, float]:
     return float(x.min()), float(x.max()), float(middle)
 
 
-def joined_across_small_gaps(xy: Floats, lines: Lines) -> Lines:
+def joined_across_small_gaps(xy: Floats, lines: TextLines) -> TextLines:
     """The finder sees a few words at a time, and cannot know how widely the page is spaced."""
     gaps = [
         [after[0] - before[1] for before, after in pairwise(body_of(xy[points]) for points in line)]
@@ -57,7 +57,7 @@ def joined_across_small_gaps(xy: Floats, lines: Lines) -> Lines:
     if usual < CLOSELY_SPACED:
         return lines
     small = min(SMALL_GAP * usual, WIDEST_GAP_IN_A_WORD)
-    joined: Lines = []
+    joined: TextLines = []
     for line, line_gaps in zip(lines, gaps, strict=True):
         joined.append([line[0]])
         for points, gap in zip(line[1:], line_gaps, strict=True):

@@ -5,11 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.analysis import with_words
 from core.arrays import Box, Ints
 from core.document import Ink, PageAnalysis, Word
 from core.ink.trace import inside
-from core.model import Model
 from core.words.edits import Exclude, Label, Merge, Redraw, Split, Transcript, WordEdit
 from core.words.segment import make_word
 from core.words.transcript import label_words
@@ -19,19 +17,6 @@ SAME_WORD_OVERLAP = 0.6  # above a half, so that neither half of a split word st
 
 class EditMissed(Exception):
     """The ink that an edit names is not there."""
-
-
-def replay(
-    page: PageAnalysis, edits: Sequence[WordEdit], model: Model
-) -> tuple[PageAnalysis, tuple[WordEdit, ...]]:
-    """The edited page, and the edits that were passed over because their words are gone."""
-    words, missed = edited_words(page, edits)
-    same_ink = len(words) == len(page.words) and all(
-        new.points is old.points and new.excluded == old.excluded
-        for new, old in zip(words, page.words, strict=True)
-    )
-    edited = replace(page, words=tuple(words)) if same_ink else with_words(page, words, model)
-    return edited, missed
 
 
 def edited_words(

@@ -20,7 +20,7 @@ from core.network import (
     Weights,
     word_finder,
 )
-from core.words.lines import Lines, joined_across_small_gaps, lines_of
+from core.words.lines import TextLines, joined_across_small_gaps, lines_of
 
 FURTHEST_FROM_SPINE = 0.8  # heights of the writing
 SPINE_ODDS = -0.5  # log odds; a word cut in two is a worse fault than two words joined
@@ -35,7 +35,7 @@ def finder_input(xy: Floats, path: Ints) -> tuple[Floats, Floats]:
     return splat(pixels, ink_lengths(tangents(pixels, path)), rows, columns), pixels
 
 
-def find_words(xy: Floats, path: Ints, weights: Weights) -> tuple[Lines, Floats]:
+def find_words(xy: Floats, path: Ints, weights: Weights) -> tuple[TextLines, Floats]:
     """The words of ink in the level frame, and the mean log-probability of each orientation."""
     image, pixels = finder_input(xy, path)
     maps, logits = word_finder(NumpyLayers(weights), image[..., None])

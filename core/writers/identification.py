@@ -8,6 +8,7 @@ import numpy as np
 
 from core.arrays import Floats, Ints, members
 from core.document import Document
+from core.evidence.calibration import calibrator_of
 from core.evidence.screening import REASONS, Reason, screen, unsuitable
 from core.evidence.style import Profiles, profile, style_scores
 from core.model import Model
@@ -18,7 +19,7 @@ SHAPE_WEIGHT = 4.0  # against the style score; 2 to 8 do about as well
 
 
 @dataclass(frozen=True, eq=False)
-class Hand:
+class WriterFeatures:
     """All that a search needs of one document."""
 
     profile: Profiles
@@ -61,12 +62,12 @@ class Ranking:
         return "A writer who fits is a lead for a full comparison, not an identification."
 
 
-def hand_of(document: Document, model: Model) -> Hand:
-    return Hand(profile([document], model), curve_shapes(document))
+def writer_features(document: Document, model: Model) -> WriterFeatures:
+    return WriterFeatures(profile([document], model), curve_shapes(document))
 
 
 def rank(
-    hand: Hand,
+    hand: WriterFeatures,
     gallery: Gallery,
     model: Model,
     most: int | None = None,
@@ -100,7 +101,7 @@ def rank(
 
 def group(profiles: Profiles, model: Model) -> Ints:
     """Each document's group, from 0 for the largest; or minus the Reason why it has none."""
-    reasons = unsuitable(profiles, model.calibration)
+    reasons = unsuitable(profiles, calibrator_of(model))
     numbers = -np.select([reasons[reason] for reason in sorted(reasons)], sorted(reasons))
     usable = np.flatnonzero(numbers == 0)
     if len(usable) > 1:

@@ -10,7 +10,7 @@ from PIL import Image
 from core.read import read_exhibit
 from core.words.edits import page_scale, page_setup
 from workbench.cases.records import Facts, Opinion, Run
-from workbench.cases.shelf import open_case
+from workbench.cases.store import open_case
 
 expect = pytest.importorskip("playwright.sync_api").expect
 

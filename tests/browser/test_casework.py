@@ -8,8 +8,8 @@ import pypdfium2
 import pytest
 
 from workbench.cases.records import Run
-from workbench.cases.shelf import list_cases
-from workbench.results import level_text, log_lr_text
+from workbench.cases.store import list_cases
+from workbench.results.finding import level_text, log_lr_text
 
 expect = pytest.importorskip("playwright.sync_api").expect
 

@@ -3,7 +3,7 @@ import json
 from core.model import load_model
 from workbench.cases.bench import Bench
 from workbench.cases.records import Details, Facts, Opinion, ReportIssued
-from workbench.cases.shelf import create_case
+from workbench.cases.store import create_case
 from workbench.charts.ranges import measurement_rows, side_by_side
 
 WRITER = "**A** <i>b</i> :smile:"

@@ -8,12 +8,12 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 import sample_cases
+from core.evaluation import metrics
+from core.evaluation.pairs import Pairs
 from core.model import load_model
-from core.validation import metrics
-from core.validation.pairs import Pairs
-from workbench.cases.shelf import open_case
-from workbench.error_rates import UNDISGUISED, forms
-from workbench.output import csv_bytes
+from workbench.cases.store import open_case
+from workbench.storage.output import csv_bytes
+from workbench.validation.error_rates import UNDISGUISED, forms
 
 SAMPLES = Path(sample_cases.__file__).parent
 

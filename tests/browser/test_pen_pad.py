@@ -7,18 +7,18 @@ import cv2
 import numpy as np
 import pytest
 
-from core.ink.simulate import as_scan
 from core.ink.strokes import bounds, moved
-from core.ink.synthesis import write_text, write_words
 from core.model import load_model
 from core.read import read_exhibit
-from core.validation.responses import compose
+from core.simulation.pages import as_scan
+from core.simulation.responses import compose
+from core.simulation.synthesis import write_text, write_words
 from core.words.edits import Transcript
-from workbench import collect
 from workbench.cases.bench import Bench
 from workbench.cases.records import Details
-from workbench.cases.shelf import create_case
-from workbench.pen_input import PAD_WIDTH
+from workbench.cases.store import create_case
+from workbench.collection import sitting as collect
+from workbench.collection.pen_input import PAD_WIDTH
 from workbench.verification import enrolments
 
 expect = pytest.importorskip("playwright.sync_api").expect

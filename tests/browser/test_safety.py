@@ -12,7 +12,7 @@ from core.model import load_model
 from core.words.edits import Label, Transcript
 from workbench.cases.bench import Bench
 from workbench.cases.records import Details, Facts, Observation, Opinion
-from workbench.cases.shelf import create_case
+from workbench.cases.store import create_case
 
 expect = pytest.importorskip("playwright.sync_api").expect
 

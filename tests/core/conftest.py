@@ -3,10 +3,10 @@ import hashlib
 import numpy as np
 import pytest
 
-from core.analysis import analyse
+from core.analysis.page import analyse
 from core.exhibit import Exhibit, ScanPage
-from core.ink.synthesis import write_text
 from core.model import load_model
+from core.simulation.synthesis import write_text
 
 PROSE = (
     "the garden gate was left open and the dog ran down the lane to the river where the boys were "

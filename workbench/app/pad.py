@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from workbench.pen_input import PAD_HEIGHT, PAD_WIDTH, PadTake
+from workbench.collection.pen_input import PAD_HEIGHT, PAD_WIDTH, PadTake
 
 ASSETS = Path(__file__).with_name("assets")
 

@@ -11,7 +11,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from core.exhibit import sha256_of
 from core.read.limits import FILE_BYTES
 from workbench.app.text import count
-from workbench.sources import Source, sources_in
+from workbench.documents.sources import Source, sources_in
 
 MOST_MEGABYTES = FILE_BYTES // 10**6
 

@@ -14,9 +14,9 @@ from workbench.app.text import plain
 from workbench.cases.bench import Bench, Progress
 from workbench.cases.file import CaseFile
 from workbench.cases.records import Details, Facts
-from workbench.cases.shelf import case_path, new_case, open_case
-from workbench.home import data_folder
-from workbench.output import write_file
+from workbench.cases.store import case_path, new_case, open_case
+from workbench.storage.home import data_folder
+from workbench.storage.output import write_file
 
 _model_path: Path | None = None
 

@@ -9,7 +9,7 @@ from workbench.app import session
 from workbench.app.locks import watch_locks
 from workbench.app.text import paragraph, plain, show_failure
 from workbench.cases.case import Case
-from workbench.collect import is_locked
+from workbench.collection.sitting import is_locked
 
 ASSETS = Path(__file__).with_name("assets")
 

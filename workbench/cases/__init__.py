@@ -1,5 +1,5 @@
 """Cases: the untouched originals, and a hash-chained log of everything done with them.
 
 `records` has what the log can hold, `case` what follows from it, `file` reads and writes one case,
-`shelf` finds and makes them, `archive` moves them, and `bench` joins them to the analysis.
+`store` finds and makes them, `archive` moves them, and `bench` joins them to the analysis.
 """

@@ -18,8 +18,8 @@ from workbench.cases.database import MIGRATIONS
 from workbench.cases.file import CaseFile
 from workbench.cases.log import DamagedCase, read_chain
 from workbench.cases.records import attachment_of
-from workbench.cases.shelf import CASE_ID, blank_case, case_path, fresh_id, open_case
-from workbench.database import refuse_newer
+from workbench.cases.store import CASE_ID, blank_case, case_path, fresh_id, open_case
+from workbench.storage.database import refuse_newer
 
 MAX_UNPACKED_BYTES = 2 * 2**30
 MAX_FILE_BYTES = 900 * 2**20  # SQLite holds no larger value

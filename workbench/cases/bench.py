@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from core.analysis import analyse_page
+from core.analysis.page import analyse_page, replay
 from core.document import Document, PageAnalysis
 from core.errors import InputError
 from core.evidence.compare import compare
@@ -15,14 +15,14 @@ from core.exhibit import Exhibit, Page, sha256_of
 from core.model import Model
 from core.read import read_exhibit
 from core.words.edits import WordEdit, chosen_pages, page_scale, page_setup, word_edits
-from core.words.replay import replay
-from workbench import __version__, cache
-from workbench.analysis import page_key
+from workbench import __version__
 from workbench.cases.case import Case
 from workbench.cases.file import CaseFile
 from workbench.cases.findings import dump_finding, load_finding
 from workbench.cases.records import Run
 from workbench.charts.specimen import Specimen
+from workbench.documents.analysis import page_key
+from workbench.storage import cache
 
 Progress = Callable[[float, str], object]  # called with the share done, and what is being done
 

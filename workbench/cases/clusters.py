@@ -7,12 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Box, Ints
-from core.document import Document, PageAnalysis, Word
-from core.evidence.finding import WordAt
+from core.document import Document, PageAnalysis, Word, WordAt
 from core.words.clusters import cluster_documents
 from core.words.edits import Edit, Label
-from workbench import cache
 from workbench.cases.bench import Bench, Progress, quietly
+from workbench.storage import cache
 
 
 @dataclass(frozen=True)

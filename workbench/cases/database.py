@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from core.errors import InputError
-from workbench import database
 from workbench.cases.log import DamagedCase
+from workbench.storage import database
 
 MIGRATIONS: database.Migrations = (
     (

@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from core.evidence.finding import DistanceTests, ErrorRates, Finding, MatchedWord, Weight, WordAt
+from core.document import WordAt
+from core.evidence.finding import DistanceTests, ErrorRates, Finding, MatchedWord, Weight
 
 
 def dump_finding(finding: Finding) -> bytes:

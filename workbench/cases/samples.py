@@ -6,7 +6,7 @@ from importlib.resources.abc import Traversable
 
 from core.words.edits import Transcript
 from workbench.cases.records import Details, Facts
-from workbench.cases.shelf import case_path, new_case, removed_path
+from workbench.cases.store import case_path, new_case, removed_path
 
 MAKER = "Sample case"
 

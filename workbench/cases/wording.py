@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from core.evidence.miss_rate import miss_rate_text
 from workbench.cases import records
 from workbench.cases.case import Case
-from workbench.results import level_text, log_lr_text
+from workbench.results.finding import level_text, log_lr_text
 
 FIELD_NAMES = {
     "title": "Title",

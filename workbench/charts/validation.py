@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from core.arrays import Floats
-from core.validation.metrics import Calibration, Roc, Tippett
+from core.evaluation.metrics import Reliability, Roc, Tippett
 from workbench.charts.plot import Plot
 from workbench.charts.svg import BLUE, INK, MUTED, VERMILION
 
@@ -68,7 +68,7 @@ def tippett_chart(curve: Tippett) -> str:
     return plot.svg()
 
 
-def calibration_chart(curve: Calibration) -> str:
+def calibration_chart(curve: Reliability) -> str:
     """Where only one kind of pair was seen, the line runs along the edge."""
     span = _span(curve.stated)
     plot = Plot("Stated log₁₀ LR", span, "log₁₀ LR that the pairs support", span)

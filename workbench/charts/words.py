@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from core.arrays import Floats
-from core.evidence.finding import MatchedWord, WordAt
+from core.document import WordAt
+from core.evidence.finding import MatchedWord
 from workbench.charts.specimen import Specimen, draw_region, draw_scale_bar, extent, millimetres
 from workbench.charts.svg import MUTED, QUESTIONED, REFERENCE, RULE, WIDTH, Canvas
 

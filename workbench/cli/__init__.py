@@ -10,7 +10,7 @@ from core.errors import InputError
 from workbench import __version__
 from workbench.cli import compare, fit, identify, inspect, screen, validate, verification
 from workbench.cli.options import ModelOption
-from workbench.threads import use_one_thread
+from workbench.jobs.threads import use_one_thread
 
 app = typer.Typer(
     name="workbench",

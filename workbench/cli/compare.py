@@ -9,7 +9,7 @@ import typer
 from core.evidence.miss_rate import DEFAULT_MISS_RATE
 from workbench.cli.options import JsonOption, MissRateOption, ModelOption
 from workbench.cli.progress import Ticker
-from workbench.output import check_outputs, json_text, text_table, write_file
+from workbench.storage.output import check_outputs, json_text, text_table, write_file
 
 if TYPE_CHECKING:
     from core.evidence.finding import Finding
@@ -49,7 +49,7 @@ def compare(
 
 
 def _summary(finding: "Finding") -> str:
-    from workbench.results import evidence_rows, level_text
+    from workbench.results.finding import evidence_rows, level_text
 
     rows = evidence_rows(finding)
     lines = [

@@ -7,7 +7,7 @@ import typer
 
 from workbench.cli.options import JsonOption, ModelOption
 from workbench.cli.progress import Ticker
-from workbench.output import check_outputs
+from workbench.storage.output import check_outputs
 
 
 def fit(
@@ -27,10 +27,10 @@ def fit(
     as_json: JsonOption = False,
 ) -> None:
     """Fit a model to labelled writing, and print its error rates, cross-validated by writer."""
+    from core.evaluation.pairs import Pairs
     from core.model import load_model
-    from core.validation.pairs import Pairs
-    from workbench import fitting
     from workbench.cli.validate import print_rates
+    from workbench.validation import runs as fitting
 
     check_outputs([out], indexes)
     fitting.fit(indexes, out, load_model(model), Ticker(), train)

@@ -7,7 +7,7 @@ import typer
 
 from workbench.cli.options import JsonOption, ModelOption
 from workbench.cli.progress import Ticker
-from workbench.output import json_text
+from workbench.storage.output import json_text
 
 LISTED = 10
 

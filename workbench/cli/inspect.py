@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from workbench.cli.options import JsonOption, ModelOption
-from workbench.output import json_text
+from workbench.storage.output import json_text
 
 
 def inspect(
@@ -31,7 +31,7 @@ def inspect(
 
 
 def _facts(page: dict[str, Any], kind: Any) -> list[str]:
-    from workbench.results import scale_text
+    from workbench.results.finding import scale_text
 
     facts = [f"words {len(page['words'])}", f"lines {len({w['line'] for w in page['words']})}"]
     if page["strokes"] is not None:

@@ -11,7 +11,7 @@ from core.errors import InputError
 from core.evidence.miss_rate import DEFAULT_MISS_RATE, check_miss_rate
 from workbench.cli.options import JsonOption, MissRateOption, ModelOption
 from workbench.cli.progress import Ticker
-from workbench.output import check_outputs, json_text, write_file
+from workbench.storage.output import check_outputs, json_text, write_file
 
 if TYPE_CHECKING:
     from workbench.screening.queue import Queue

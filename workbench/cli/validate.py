@@ -11,13 +11,13 @@ import typer
 from core.errors import InputError
 from workbench.cli.options import JsonOption, ModelOption
 from workbench.cli.progress import Ticker
-from workbench.output import check_outputs, csv_bytes, json_text, text_table, write_file
+from workbench.storage.output import check_outputs, csv_bytes, json_text, text_table, write_file
 
 if TYPE_CHECKING:
-    from core.validation.pairs import Pairs
+    from core.evaluation.pairs import Pairs
 
 
-class Task(StrEnum):
+class Measured(StrEnum):
     COMPARE = "compare"
     WORDS = "words"
     IDENTIFY = "identify"
@@ -26,7 +26,7 @@ class Task(StrEnum):
 
 def validate(
     index: Annotated[Path, typer.Argument(metavar="INDEX.csv", help="Files and their writers.")],
-    task: Annotated[Task, typer.Option(help="What to measure.")] = Task.COMPARE,
+    task: Annotated[Measured, typer.Option(help="What to measure.")] = Measured.COMPARE,
     out: Annotated[
         Path | None,
         typer.Option(help="For `compare`: write the pairs here, for the Validation screen."),
@@ -39,16 +39,16 @@ def validate(
 ) -> None:
     """Measure error rates on labelled writing."""
     from core.model import load_model
-    from workbench import fitting
+    from workbench.validation import runs as fitting
 
-    if out and task != Task.COMPARE:
+    if out and task != Measured.COMPARE:
         raise InputError(f"{out}: only --task compare writes pairs. Leave out --out.")
-    if words and task != Task.IDENTIFY:
+    if words and task != Measured.IDENTIFY:
         raise InputError("Only --task identify takes --words. Leave it out.")
     check_outputs([out], [index])
     ticker = Ticker()
     result: Any
-    if task == Task.COMPARE:
+    if task == Measured.COMPARE:
         pairs, seen = fitting.validate_comparisons(index, load_model(model), ticker)
         _warn_if_seen(seen)
         if out:
@@ -56,14 +56,14 @@ def validate(
             write_file(out, csv_bytes(list(columns), zip(*columns.values(), strict=True)))
         print_rates(pairs, as_json, files_seen_in_fitting=seen)
         return
-    if task == Task.WORDS:
+    if task == Measured.WORDS:
         result = fitting.validate_words(index, load_model(model), ticker)
-    elif task == Task.IDENTIFY:
+    elif task == Measured.IDENTIFY:
         result, seen = fitting.validate_identification(index, load_model(model), ticker, words)
         _warn_if_seen(seen)
     else:
-        from core.validation.challenges import validate_challenges
-        from core.validation.takes import read_takes
+        from core.evaluation.challenges import validate_challenges
+        from core.evaluation.takes import read_takes
 
         result = validate_challenges(
             read_takes(index), progress=lambda *n: ticker("Challenges", *n)
@@ -74,7 +74,7 @@ def validate(
 
 
 def print_rates(pairs: "Pairs", as_json: bool, **more: object) -> None:
-    from core.validation.summary import summarise
+    from core.evaluation.summary import summarise
 
     rows = [asdict(rates) for rates in summarise(pairs)]
     if as_json:

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from workbench.cli.options import JsonOption
-from workbench.output import json_text
+from workbench.storage.output import json_text
 
 Writer = Annotated[str, typer.Argument(metavar="WRITER", help="The writer's name.")]
 ChallengeId = Annotated[str, typer.Argument(metavar="ID", help="From `workbench challenge`.")]

@@ -12,10 +12,16 @@ from workbench.cases.case import Case
 from workbench.cases.log import Entry
 from workbench.cases.records import Observation, Opinion, ReportIssued, Run, Withdrawn
 from workbench.charts.specimen import Specimen
-from workbench.output import json_text
 from workbench.report.content import Listed, Pair, Report, Rows, Signed
 from workbench.report.render import moment, render
-from workbench.results import FORMAT_VERSION, finding_csv, finding_json, level_text, log_lr_text
+from workbench.results.finding import (
+    FORMAT_VERSION,
+    finding_csv,
+    finding_json,
+    level_text,
+    log_lr_text,
+)
+from workbench.storage.output import json_text
 
 
 def case_pairs(bench: Bench) -> list[Pair]:

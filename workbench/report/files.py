@@ -1,29 +1,32 @@
 """The report on a comparison of files, outside any case."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
 
+from core.evidence.finding import Finding
 from core.exhibit import sha256_of
 from workbench.cases.records import Details
+from workbench.charts.specimen import Specimen
 from workbench.report.content import Listed, Pair, Report
 from workbench.report.render import render
 
-if TYPE_CHECKING:
-    from workbench.comparison import Comparison
 
-
-def report_on_files(comparison: "Comparison", laboratory: str, customer: str) -> bytes:
-    specimens, issued = comparison.specimens, datetime.now(UTC)
-    basis = [comparison.finding.model_version, *(each.exhibit.sha256 for each in specimens)]
+def report_on_files(
+    finding: Finding,
+    specimens: Sequence[Specimen],
+    file_names: Sequence[str],
+    miss_rate: float,
+    details: Details,
+) -> bytes:
+    issued = datetime.now(UTC)
+    basis = [finding.model_version, *(each.exhibit.sha256 for each in specimens)]
     roles = ["Questioned", *["Reference"] * (len(specimens) - 1)]
     return render(
         Report(
             id=f"{issued:%Y%m%d}-{sha256_of(' '.join(basis).encode())[:8]}",
             issued=issued,
-            details=Details("", laboratory=laboratory, customer=customer),
-            exhibits=list(map(Listed, specimens, [file.name for file in comparison.files], roles)),
-            pairs=[
-                Pair([s.label for s in specimens], "", comparison.finding, comparison.miss_rate)
-            ],
+            details=details,
+            exhibits=list(map(Listed, specimens, file_names, roles)),
+            pairs=[Pair([s.label for s in specimens], "", finding, miss_rate)],
         )
     )

@@ -18,7 +18,7 @@ from workbench.charts.svg import WIDTH, number
 from workbench.charts.words import extremes, match_title, matched_word_chart
 from workbench.report.content import Listed, Pair, Report, Signed
 from workbench.report.typeset import TEMPLATES, typeset
-from workbench.results import evidence_rows, level_text, log_lr_text, scale_text
+from workbench.results.finding import evidence_rows, level_text, log_lr_text, scale_text
 
 PICTURED_PAGES = 4  # of one exhibit
 CHARTED_WORDS = 4  # of the most alike, and as many of the least

@@ -15,13 +15,13 @@ from core.errors import InputError
 from core.evidence.style import Profiles
 from core.exhibit import sha256_of
 from core.model import Model
-from workbench.cache import method_of
-from workbench.database import transaction
-from workbench.home import data_folder
-from workbench.packing import pack, unpack
+from workbench.documents.sources import Source, distinct
+from workbench.jobs.workers import Failure
 from workbench.screening.request import Request
-from workbench.sources import Source, distinct
-from workbench.workers import Failure
+from workbench.storage.cache import method_of
+from workbench.storage.database import transaction
+from workbench.storage.home import data_folder
+from workbench.storage.packing import pack, unpack
 
 SCHEMA = (
     "CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL)",

@@ -13,10 +13,10 @@ from core.evidence.miss_rate import miss_rate_text
 from core.evidence.screening import operating_points
 from workbench import __version__
 from workbench.charts.validation import workload_chart
-from workbench.output import csv_bytes
-from workbench.results import level_text, log_lr_text
+from workbench.results.finding import level_text, log_lr_text
 from workbench.screening.batch import Batch
-from workbench.screening.queue import Queue, Row
+from workbench.screening.queue import Queue, QueueRow
+from workbench.storage.output import csv_bytes
 
 LISTED_IN_SUMMARY = 100
 CAUTIONS = (
@@ -66,7 +66,7 @@ def csv_chunks(queue: Queue) -> Iterator[bytes]:
     texts = [source.name for source in queue.request.sources] + list(queue.problems.values())
     if not all(map(str.isascii, texts)):
         yield codecs.BOM_UTF8
-    yield csv_bytes(Row._fields, [])
+    yield csv_bytes(QueueRow._fields, [])
     for row in queue.rows():
         yield b"%b,%b,%b,%d,%b,%b,%b,%b,%d\r\n" % (
             text(row.questioned),
@@ -106,7 +106,7 @@ def _shared_folder(queue: Queue, side: tuple[int, ...]) -> str:
     return folder
 
 
-def _basis(queue: Queue, pair: int, row: Row) -> str:
+def _basis(queue: Queue, pair: int, row: QueueRow) -> str:
     if row.log10_lr is None:
         return "not compared"
     if row.note if queue.tested[pair] else queue.reason[pair]:

@@ -14,16 +14,16 @@ from core.evidence.scale import level_of
 from core.evidence.screening import REASONS, comparison_of, screen
 from core.evidence.style import Profiles
 from core.model import Model
+from workbench.documents.sources import Source
+from workbench.jobs.workers import Failure
 from workbench.screening.batch import Batch, Tested
 from workbench.screening.request import Request
-from workbench.sources import Source
-from workbench.workers import Failure
 
 STYLE_ONLY = "Style evidence only: the word tests have not been run on this pair."
 NOT_ANALYSED = Failure("It has not been analysed yet.")
 
 
-class Row(NamedTuple):
+class QueueRow(NamedTuple):
     questioned: str
     reference: str
     log10_lr: float | None
@@ -65,7 +65,7 @@ class Queue:
         listed = self.request.sources
         return listed[self.questioned[pair]], listed[self.reference[pair]]
 
-    def rows(self, pairs: Ints | None = None) -> Iterator[Row]:
+    def rows(self, pairs: Ints | None = None) -> Iterator[QueueRow]:
         """By default, a pair list in its own order, and two piles in the order of the queue."""
         if pairs is None:
             pairs = self.order if self.request.crossed else np.arange(len(self))
@@ -79,21 +79,21 @@ class Queue:
 
     def _row(
         self, a: int, b: int, log10_lr: float, refer: bool, reason: int, contents: int, rank: int
-    ) -> Row:
+    ) -> QueueRow:
         names = self.request.sources[a].name, self.request.sources[b].name
         decision: Decision = "refer" if refer else "set_aside"
         if contents < 0:
             note = " ".join(
                 self.problems[at] for at in dict.fromkeys((a, b)) if at in self.problems
             )
-            return Row(*names, None, 0, decision, None, None, note, rank)
+            return QueueRow(*names, None, 0, decision, None, None, note, rank)
         if test := self.tests.get(contents):
             words = test.ks_log10_lr, test.kl_log10_lr
-            return Row(
+            return QueueRow(
                 *names, test.log10_lr, level_of(test.log10_lr), decision, *words, test.note, rank
             )
         note = f"{REASONS[reason]} {STYLE_ONLY}" if reason else STYLE_ONLY
-        return Row(*names, log10_lr, level_of(log10_lr), decision, None, None, note, rank)
+        return QueueRow(*names, log10_lr, level_of(log10_lr), decision, None, None, note, rank)
 
 
 def current_queue(batch: Batch, miss_rate: float) -> Queue:

@@ -10,7 +10,7 @@ from core.arrays import Ints
 from core.errors import InputError
 from core.read import read_file
 from core.read.table import read_table
-from workbench.sources import Source, source_at, sources_in
+from workbench.documents.sources import Source, source_at, sources_in
 
 MOST_PAIRS = 10_000_000
 

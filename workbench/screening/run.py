@@ -14,13 +14,13 @@ from core.evidence.compare import compare
 from core.evidence.miss_rate import DEFAULT_MISS_RATE, check_miss_rate
 from core.evidence.style import profile
 from core.model import Model, load_model
-from workbench import cache
-from workbench.analysis import analyse_bytes, recall_document
+from workbench.documents.analysis import analyse_bytes, recall_document
+from workbench.documents.sources import ANALYSING, Progress, Source, analyse_all, distinct
+from workbench.jobs.workers import Failure, Job, Workers
 from workbench.screening.batch import Batch, Tested, WordTests, batch_for
 from workbench.screening.queue import Queue, build_queue
 from workbench.screening.request import from_folders, from_pair_list
-from workbench.sources import ANALYSING, Progress, Source, analyse_all, distinct
-from workbench.workers import Failure, Job, Workers
+from workbench.storage import cache
 
 TESTING = "Word tests"
 

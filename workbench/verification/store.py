@@ -9,8 +9,8 @@ import numpy as np
 
 from core.exhibit import Stroke
 from core.writers.primitives import Take
-from workbench import database
-from workbench.home import data_folder
+from workbench.storage import database
+from workbench.storage.home import data_folder
 
 SCHEMA = (
     """CREATE TABLE challenges (

@@ -4,11 +4,11 @@ import numpy as np
 
 from core.model import Model
 from core.read import read_exhibit
-from workbench import cache
-from workbench.analysis import analyse_bytes
 from workbench.charts.specimen import Specimen, draw_region, extent
 from workbench.charts.svg import Canvas
-from workbench.sources import Source
+from workbench.documents.analysis import analyse_bytes
+from workbench.documents.sources import Source
+from workbench.storage import cache
 from workbench.writers.search import Reader
 
 SIZE = np.array([450, 130])

@@ -12,13 +12,13 @@ from core.errors import InputError
 from core.evidence.style import Profiles
 from core.model import Model
 from core.read.text import tidy
-from core.writers.identification import Hand
-from workbench.cache import method_of
-from workbench.database import transaction
-from workbench.home import data_folder
-from workbench.packing import pack, unpack
-from workbench.sources import Progress, Source
-from workbench.workers import Failure
+from core.writers.identification import WriterFeatures
+from workbench.documents.sources import Progress, Source
+from workbench.jobs.workers import Failure
+from workbench.storage.cache import method_of
+from workbench.storage.database import transaction
+from workbench.storage.home import data_folder
+from workbench.storage.packing import pack, unpack
 from workbench.writers.search import Known, Reader, all_hands, hands_of, known_of
 
 SCHEMA = (
@@ -112,7 +112,7 @@ class Library:
         db: sqlite3.Connection,
         writer: str,
         source: Source,
-        hand: Hand | Failure,
+        hand: WriterFeatures | Failure,
         read: Reader,
     ) -> str | None:
         if isinstance(hand, Failure):
@@ -128,7 +128,7 @@ class Library:
         self._save_hand(db, source, hand)
         return None
 
-    def _save_hand(self, db: sqlite3.Connection, source: Source, hand: Hand) -> None:
+    def _save_hand(self, db: sqlite3.Connection, source: Source, hand: WriterFeatures) -> None:
         row = source.sha256, method_of(self.model), pack(hand.profile), pack(hand.shapes)
         db.execute("INSERT OR REPLACE INTO hands VALUES (?, ?, ?, ?)", row)
 

@@ -1,6 +1,6 @@
 """Searching a gallery of known writers, and grouping a pile of unknown documents."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,13 +12,27 @@ from core.document import Document
 from core.errors import InputError
 from core.evidence.screening import REASONS
 from core.evidence.style import Profiles
-from core.model import Model, load_model
+from core.model import Model
 from core.read import read_file
 from core.read.table import read_table
-from core.writers.identification import Gallery, Hand, Ranking, group, hand_of, rank
-from workbench import cache
-from workbench.sources import ANALYSING, Progress, Source, analyse_all, distinct, source_at
-from workbench.workers import Failure, Workers
+from core.writers.identification import (
+    Gallery,
+    Ranking,
+    WriterFeatures,
+    group,
+    rank,
+    writer_features,
+)
+from workbench.documents.sources import (
+    ANALYSING,
+    Progress,
+    Source,
+    analyse_all,
+    distinct,
+    source_at,
+)
+from workbench.jobs.workers import Failure, Workers
+from workbench.storage import cache
 
 MOST_TO_GROUP = 5000  # grouping weighs every pair
 
@@ -74,29 +88,9 @@ class Groups:
     left_out: tuple[tuple[Source, str], ...]  # each with the reason
 
 
-def identify(
-    files: str | Path | Iterable[str | Path],
-    gallery: str | Path | None = None,
-    *,
-    model: Model | None = None,
-    most: int | None = None,
-    progress: Progress | None = None,
-) -> list[Search]:
-    """Rank the writers of a gallery index, or else of the writer library, for each file."""
-    from workbench.writers.library import Library
-
-    model = model or load_model()
-    sources = [
-        source_at(str(file)) for file in ([files] if isinstance(files, str | Path) else files)
-    ]
-    hands = all_hands(sources, model, progress=progress)
-    known = (
-        read_gallery(Path(gallery), model, progress) if gallery else Library(model).known(progress)
-    )
-    return [search(*asked, known, model, most) for asked in zip(sources, hands, strict=True)]
-
-
-def search(source: Source, hand: Hand, known: Known, model: Model, most: int | None) -> Search:
+def search(
+    source: Source, hand: WriterFeatures, known: Known, model: Model, most: int | None
+) -> Search:
     gallery = known.gallery
     ranking = rank(hand, gallery, model, most)
     copies = [row for row, each in enumerate(known.sources) if each.sha256 == source.sha256]
@@ -170,7 +164,7 @@ def all_hands(
     model: Model,
     read: Reader = Source.read,
     progress: Progress | None = None,
-) -> list[Hand]:
+) -> list[WriterFeatures]:
     """As `hands_of`, but the first file that cannot be read is an error."""
     for source in sources:
         if source.problem:  # known already, so that no one waits for the other files first
@@ -188,7 +182,7 @@ def hands_of(
     model: Model,
     read: Reader = Source.read,
     progress: Progress | None = None,
-) -> list[Hand | Failure]:
+) -> list[WriterFeatures | Failure]:
     """One result a source. Each content is analysed once, on all cores."""
     first = {source.sha256: source for source in distinct(sources)}
     recalled = {sha256: cache.recall(("hand", sha256, model.version)) for sha256 in first}
@@ -197,12 +191,14 @@ def hands_of(
     def deliver(source: Source, result: Document | Failure) -> None:
         key = "hand", source.sha256, model.version
         found[source.sha256] = (
-            result if isinstance(result, Failure) else cache.keep(key, hand_of(result, model))
+            result
+            if isinstance(result, Failure)
+            else cache.keep(key, writer_features(result, model))
         )
         if progress:
             progress(ANALYSING, len(found), len(first))
 
-    def result_of(source: Source) -> Hand | Failure:
+    def result_of(source: Source) -> WriterFeatures | Failure:
         if source.problem:
             return Failure(source.problem)
         result = found[source.sha256]

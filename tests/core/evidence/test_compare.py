@@ -8,15 +8,16 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from core.analysis import analyse
+from core.analysis.page import analyse
+from core.evaluation.dataset import read_index
+from core.evidence.calibration import calibrator_of
 from core.evidence.compare import compare
 from core.evidence.scale import level_of
 from core.evidence.screening import REASONS, Reason, screen
 from core.evidence.style import Profiles, profile
 from core.exhibit import PenPage, ScanPage, Stroke
-from core.ink.simulate import Disguise, as_scan, disguise
 from core.model import load_model
-from core.validation.dataset import read_index
+from core.simulation.pages import Disguise, as_scan, disguise
 
 OTHER_PROSE = (
     "my brother keeps bees behind his workshop and sells honey at market every second week"
@@ -199,6 +200,6 @@ def test_one_distance_more_between_words_cannot_swing_the_result():
     counts = np.arange(8, 130)
     tests = np.zeros((len(counts), 2, 3))
     tests[:, 0, 2], tests[:, 1] = counts, (0.4, 0.5, 900)  # words agree, and pieces do not
-    fused = load_model().calibration.fused(0 * counts, np.zeros(len(counts)), tests)[0]
+    fused = calibrator_of(load_model()).fused(0 * counts, np.zeros(len(counts)), tests)[0]
     assert fused[-1] > fused[0] + 1
     assert np.abs(np.diff(fused)).max() < 0.15

@@ -7,10 +7,10 @@ from benchmarks.page_forms import FORMS
 from core.document import PageSetup
 from core.exhibit import PenPage, ScanPage, Stroke
 from core.ink.normalise import even_directions
-from core.ink.simulate import as_scan
-from core.ink.synthesis import write_text
 from core.ink.trace import trace_page
 from core.read import read_exhibit
+from core.simulation.pages import as_scan
+from core.simulation.synthesis import write_text
 
 TEXT = "Pack my box with five dozen liquor jugs, and send it by the first quiet train. " * 3
 

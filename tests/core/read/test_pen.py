@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import InputError
-from core.ink.synthesis import write_text
 from core.read import limits, read_exhibit
 from core.read.axes import is_clearly_upright, upright
 from core.read.columns import UnknownColumns
+from core.simulation.synthesis import write_text
 
 TWO_STROKES = [[[900, 20], [1100, 22]], [[1300, 25], [1400, 21]]]
 

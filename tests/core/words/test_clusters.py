@@ -3,7 +3,7 @@ import pytest
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from core.arrays import unit_rows
-from core.ink.simulate import as_scan
+from core.simulation.pages import as_scan
 from core.words.clusters import cluster, cluster_documents
 
 

@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.analysis import analyse_page
-from core.ink.synthesis import write_text
+from core.analysis.page import analyse_page, replay
 from core.model import load_model
+from core.simulation.synthesis import write_text
 from core.words.edits import Exclude, Label, Merge, Redraw, Split, Transcript
-from core.words.replay import edited_words, replay
+from core.words.replay import edited_words
 
 TEXT = "Please bring the signed agreement\nto the office on Wednesday morning"
 

@@ -3,11 +3,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.analysis import analyse
+from core.analysis.page import analyse
 from core.ink.strokes import bounds
-from core.ink.synthesis import write_words
 from core.model import load_model
 from core.read import read_exhibit
+from core.simulation.synthesis import write_words
 from core.words.transcript import align, label_of, label_words, tokens
 
 TEXT = (

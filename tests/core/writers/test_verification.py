@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from core.errors import InputError
+from core.evaluation.challenges import rotations, validate_challenges
+from core.evaluation.takes import read_takes
 from core.exhibit import Stroke
 from core.ink.strokes import bounds, moved
-from core.ink.synthesis import write_text, write_words
-from core.validation.challenges import rotations, validate_challenges
-from core.validation.responses import compose
-from core.validation.takes import read_takes
+from core.simulation.responses import compose
+from core.simulation.synthesis import write_text, write_words
 from core.writers.alignment import align, split_spaced, synthesise
 from core.writers.challenge import THRESHOLDS, boost, challenge_of, generate
 from core.writers.enrolment import MOST_POWER, PowerTable, Roster, power_table

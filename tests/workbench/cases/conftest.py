@@ -1,7 +1,7 @@
 import pytest
 
 from workbench.cases.records import Details, Facts
-from workbench.cases.shelf import create_case
+from workbench.cases.store import create_case
 
 
 @pytest.fixture

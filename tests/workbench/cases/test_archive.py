@@ -16,9 +16,9 @@ from workbench.cases.case import Case
 from workbench.cases.findings import load_finding
 from workbench.cases.log import read_chain, write_line
 from workbench.cases.records import FactsChanged, Observation
-from workbench.cases.shelf import list_cases, open_case
+from workbench.cases.store import list_cases, open_case
 from workbench.cases.wording import describe
-from workbench.results import evidence_rows
+from workbench.results.finding import evidence_rows
 
 
 @pytest.fixture

@@ -10,8 +10,8 @@ from workbench.cases.clusters import Clustering
 from workbench.cases.findings import dump_finding
 from workbench.cases.records import Undone
 from workbench.cases.samples import install_samples
-from workbench.cases.shelf import open_case
-from workbench.results import finding_json
+from workbench.cases.store import open_case
+from workbench.results.finding import finding_json
 
 
 @pytest.fixture

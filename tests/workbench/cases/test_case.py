@@ -8,7 +8,7 @@ from core.words.edits import ChoosePages, Label, SetScale, Transcript
 from workbench.cases import records
 from workbench.cases.records import Details, Facts
 from workbench.cases.samples import install_samples
-from workbench.cases.shelf import create_case, list_cases, new_case, open_case, remove_case
+from workbench.cases.store import create_case, list_cases, new_case, open_case, remove_case
 
 
 def log_run(file):

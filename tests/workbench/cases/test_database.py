@@ -16,7 +16,7 @@ from workbench.cases import database
 from workbench.cases.file import CaseFile
 from workbench.cases.log import DamagedCase
 from workbench.cases.records import DetailsChanged, Observation, ReportIssued
-from workbench.cases.shelf import open_case
+from workbench.cases.store import open_case
 
 
 def add_report(file, name, size):

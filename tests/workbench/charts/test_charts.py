@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.document import Document, Ink, PageAnalysis, Word
-from core.evidence.finding import DistanceTests, MatchedWord, WordAt
+from core.document import Document, Ink, PageAnalysis, Word, WordAt
+from core.evidence.finding import DistanceTests, MatchedWord
 from core.evidence.scale import TERMS
 from core.evidence.word_distance import align_words
 from core.exhibit import Exhibit, PenPage, ScanPage, Stroke

@@ -8,8 +8,8 @@ import sys
 import pytest
 
 import workbench
-from workbench.output import json_text
-from workbench.results import evidence_rows
+from workbench.results.finding import evidence_rows
+from workbench.storage.output import json_text
 
 
 def numbers(result):

@@ -5,11 +5,11 @@ import json
 import numpy as np
 import pytest
 
+from core.evaluation.pairs import Pairs
 from core.ink.inkml import to_inkml
-from core.ink.synthesis import write_text
 from core.model import FORMAT, load_model
 from core.read.table import read_table
-from core.validation.pairs import Pairs
+from core.simulation.synthesis import write_text
 
 VOCABULARY = [
     "garden",

@@ -19,7 +19,7 @@ from workbench.cases.records import (
     ReviewEnded,
     ReviewStarted,
 )
-from workbench.cases.shelf import create_case
+from workbench.cases.store import create_case
 from workbench.report.case import issue_report, results_csv, results_json
 
 WRITER = '=A1 #panic("x") <b>*w*</b>'

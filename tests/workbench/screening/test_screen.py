@@ -16,10 +16,10 @@ import pytest
 import sample_cases
 import workbench
 from core.errors import InputError
-from workbench import cache
+from workbench.documents.sources import sources_in
 from workbench.screening import export, request, run
 from workbench.screening.batch import list_batches
-from workbench.sources import sources_in
+from workbench.storage import cache
 
 SAMPLES = Path(sample_cases.__file__).parent
 QUESTIONED = SAMPLES / "1-same-writer/questioned.png"
@@ -219,8 +219,8 @@ def test_a_killed_batch_resumes_without_redoing_or_losing_work(many_pairs, tmp_p
 
     compared, compare = [], run.compare
     monkeypatch.setattr(run, "compare", lambda *a, **k: compared.append(1) or compare(*a, **k))
-    monkeypatch.setattr("workbench.sources.analyse", None)
-    monkeypatch.setattr("workbench.analysis.analyse_page", None)
+    monkeypatch.setattr("workbench.documents.sources.analyse", None)
+    monkeypatch.setattr("workbench.documents.analysis.analyse_page", None)
     cache.clear_memory()
     assert as_csv(workbench.screen(path, word_tests="all", cores=1)) == expected
     assert len(compared) == pairs - saved

@@ -10,8 +10,8 @@ import workbench
 from core.errors import InputError
 from core.exhibit import PenPage, Stroke
 from core.ink.inkml import to_inkml
-from core.ink.synthesis import write_text, write_words
-from core.validation.responses import compose
+from core.simulation.responses import compose
+from core.simulation.synthesis import write_text, write_words
 from core.writers.challenge import generate
 from core.writers.verification import REPLAYED
 from workbench.verification import challenges, enrolments

@@ -8,11 +8,11 @@ import pytest
 import workbench
 from core.errors import InputError
 from core.ink.inkml import to_inkml
-from core.ink.synthesis import write_text
-from workbench import cache
-from workbench.fitting import validate_identification
-from workbench.home import data_folder
-from workbench.sources import source_at
+from core.simulation.synthesis import write_text
+from workbench.documents.sources import source_at
+from workbench.storage import cache
+from workbench.storage.home import data_folder
+from workbench.validation.runs import validate_identification
 from workbench.writers import library as library_module
 from workbench.writers.library import Library
 from workbench.writers.search import group_files, read_samples

@@ -1,0 +1,73 @@
+"""From an exhibit's pages to their words, described and ready to compare."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from core.analysis.locate import locate
+from core.analysis.small_print import small_print
+from core.document import Description, Document, PageAnalysis, PageSetup, Word
+from core.exhibit import MM_PER_INCH, Exhibit, Page, PenPage, ScanPage
+from core.features.describe import describe, printed_words
+from core.model import Model
+from core.network import TRAITS
+from core.words.edits import WordEdit
+from core.words.replay import edited_words
+from core.words.segment import make_word
+
+AS_FOUND = PageSetup()
+
+
+def analyse(exhibit: Exhibit, model: Model) -> Document:
+    pages = (analyse_page(page, number, model) for number, page in enumerate(exhibit.pages))
+    return Document(exhibit.kind, exhibit.sha256, tuple(pages))
+
+
+def analyse_page(
+    page: Page, number: int, model: Model, setup: PageSetup = AS_FOUND
+) -> PageAnalysis:
+    found = locate(page, setup, model.weights)
+    ink = found.ink
+    words = [make_word(ink, points, n) for n, line in enumerate(found.lines) for points in line]
+    description = describe(ink, words, model.weights)
+    right_to_left = _is_arabic(description)
+    printed = printed_words(words, description) if words else np.zeros(0, bool)
+    if isinstance(page, ScanPage):
+        printed |= small_print(page, found, words, model.weights)
+    if printed.any() or right_to_left:
+        words = [
+            replace(w, excluded="print") if p else w for w, p in zip(words, printed, strict=True)
+        ]
+        if right_to_left:
+            words = sorted(words, key=lambda word: -word.line)[::-1]
+        description = describe(ink, words, model.weights)
+    if isinstance(page, PenPage):
+        scale, strokes = page.units_per_mm, len(page.strokes)
+    else:
+        scale, strokes = page.dpi and page.dpi / MM_PER_INCH, None
+    return PageAnalysis(
+        number, ink, tuple(words), description, right_to_left, found.looks_upright, scale, strokes
+    )
+
+
+def with_words(page: PageAnalysis, words: Sequence[Word], model: Model) -> PageAnalysis:
+    """The page with its words as the examiner corrected them."""
+    return replace(page, words=tuple(words), description=describe(page.ink, words, model.weights))
+
+
+def _is_arabic(description: Description) -> bool:
+    return bool(np.sign(description.traits[:, TRAITS.index("arabic")]) @ description.amount > 0)
+
+
+def replay(
+    page: PageAnalysis, edits: Sequence[WordEdit], model: Model
+) -> tuple[PageAnalysis, tuple[WordEdit, ...]]:
+    """The edited page, and the edits that were passed over because their words are gone."""
+    words, missed = edited_words(page, edits)
+    same_ink = len(words) == len(page.words) and all(
+        new.points is old.points and new.excluded == old.excluded
+        for new, old in zip(words, page.words, strict=True)
+    )
+    edited = replace(page, words=tuple(words)) if same_ink else with_words(page, words, model)
+    return edited, missed

@@ -1,0 +1,1 @@
+"""Splits, pairs and error rates: the one path to every figure."""

@@ -1,0 +1,1 @@
+"""What is measured of words: primitive curves, descriptors at keypoints, and texture."""

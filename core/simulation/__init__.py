@@ -1,0 +1,1 @@
+"""Synthetic writing, and simulated scans, pens and disguise."""

@@ -1,0 +1,1 @@
+"""Collecting references with a pen."""

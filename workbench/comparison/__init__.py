@@ -1,0 +1,1 @@
+"""Comparing files, outside any case."""

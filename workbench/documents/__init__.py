@@ -1,0 +1,1 @@
+"""From files to analysed documents, each page analysed once."""

@@ -1,0 +1,1 @@
+"""Results as data and as text, the same for screen, command and report."""

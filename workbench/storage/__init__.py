@@ -1,0 +1,1 @@
+"""The data folder, databases, the cache and output files."""

@@ -1,0 +1,29 @@
+"""Searching for the writers of some files, in a gallery index or in the writer library."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from core.model import Model, load_model
+from workbench.documents.sources import Progress, source_at
+from workbench.writers.library import Library
+from workbench.writers.search import Search, all_hands, read_gallery, search
+
+
+def identify(
+    files: str | Path | Iterable[str | Path],
+    gallery: str | Path | None = None,
+    *,
+    model: Model | None = None,
+    most: int | None = None,
+    progress: Progress | None = None,
+) -> list[Search]:
+    """Rank the writers of a gallery index, or else of the writer library, for each file."""
+    model = model or load_model()
+    sources = [
+        source_at(str(file)) for file in ([files] if isinstance(files, str | Path) else files)
+    ]
+    hands = all_hands(sources, model, progress=progress)
+    known = (
+        read_gallery(Path(gallery), model, progress) if gallery else Library(model).known(progress)
+    )
+    return [search(*asked, known, model, most) for asked in zip(sources, hands, strict=True)]
