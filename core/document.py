@@ -18,6 +18,7 @@ class PageSetup:
     # Degrees clockwise that set the page upright, after any mirroring. None: find out.
     rotation: float | None = None
     mirrored: bool = False
+    keeps: tuple[Box, ...] = ()  # all the ink in these is handwriting, whatever it was taken for
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +39,14 @@ class Ink:
         """The points in the upright, level frame."""
         mapped = self.xy @ self.to_level[:, :2].T + self.to_level[:, 2]
         return (mapped[:, :2] / mapped[:, 2:]).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    """Marks on a scan that were not taken for handwriting, and so were never traced."""
+
+    box: Box  # in the page's own pixels
+    reason: str  # a noun phrase: "print", "show-through", "scribble" or "other marks"
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +97,7 @@ class PageAnalysis:
     looks_upright: bool
     units_per_mm: float | None
     strokes: int | None  # pen-down strokes of a pen page
+    left_out: tuple[LeftOut, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,7 @@ from core.document import WordAt
 from core.evidence.scale import TERMS, level_of
 
 Decision = Literal["refer", "set_aside"]
+Ruling = Literal["one_hand", "references_agree", "separate_writings"]
 Unit = Literal["words", "pieces"]
 
 
@@ -80,6 +81,25 @@ class ErrorRates:
     misleading_different: float  # different-writer pairs at "indications" or stronger
 
 
+@dataclass(frozen=True)
+class Rulings:
+    """What the examiner has settled, against the product's own view. The result says so."""
+
+    one_hand: bool = False  # the questioned writing is all by one person
+    references_agree: bool = False  # the references are all by one person
+    separate_writings: bool = False  # the two sides are not one writing seen twice
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """One hand of a questioned exhibit that has several, weighed on its own."""
+
+    label: str  # "a", "b" and so on, to follow the exhibit's label
+    place: str  # such as "page 2, lines 1 to 4"
+    words: tuple[WordAt, ...]
+    finding: "Finding"
+
+
 @dataclass(frozen=True, eq=False)
 class Finding:
     log10_lr: float  # 0 where the product abstains
@@ -97,6 +117,9 @@ class Finding:
     matches: tuple[MatchedWord, ...]  # from most to least alike
     error_rates: ErrorRates | None
     model_version: str
+    parts: tuple[Part, ...] = ()  # where there are any, the finding itself abstains
+    disagreeing: tuple[WordAt, ...] = ()  # reference words in another hand than the rest
+    awaits: Ruling | None = None  # the field of Rulings that would lift the abstention
 
     @property
     def level(self) -> int:
