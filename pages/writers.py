@@ -14,7 +14,8 @@ from workbench.app.piles import MOST_MEGABYTES, ask_for_pile
 from workbench.app.text import attempt, bullets, count, paragraph, plain
 from workbench.cases.records import Details
 from workbench.charts.svg import number
-from workbench.documents.sources import Progress, Source
+from workbench.documents.sources import Source
+from workbench.jobs.progress import Progress
 from workbench.storage.output import csv_bytes
 from workbench.writers.excerpts import excerpt
 from workbench.writers.library import Library

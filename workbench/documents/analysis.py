@@ -4,70 +4,77 @@ Pages are cached by content, the examiner's set-up and the model, never by file 
 """
 
 import functools
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from core.analysis.page import AS_FOUND, analyse_page
+from core.analysis.page import AS_FOUND, analyse_page, replay
 from core.document import Document, PageAnalysis, PageSetup
-from core.exhibit import Exhibit, sha256_of
+from core.exhibit import Exhibit, Page, sha256_of
 from core.model import Model
 from core.read import read_exhibit, read_file
+from core.words.edits import WordEdit
+from workbench.jobs.progress import Progress, quietly
 from workbench.storage import cache
 
-Progress = Callable[[int, int], object]  # called with the count done and the count in all
 ColumnRoles = Mapping[str, str] | None
 
 
-def analyse_file(path: Path, model: Model, progress: Progress | None = None) -> Document:
-    return analyse_bytes(read_file(path), str(path), model, progress=progress)
+def analysed_page(
+    sha256: str,
+    number: int,
+    read_page: Callable[[], Page],
+    model: Model,
+    setup: PageSetup = AS_FOUND,
+    edits: Sequence[WordEdit] = (),
+    columns: ColumnRoles = None,
+) -> tuple[PageAnalysis, tuple[WordEdit, ...]]:
+    """A page of the file with this hash, edited, and the edits whose words are gone.
+
+    `read_page` is called only if the cache lacks the page.
+    """
+    key = page_key(sha256, number, model, setup, columns)
+
+    def unedited() -> PageAnalysis:
+        return cache.cached(key, lambda: analyse_page(read_page(), number, model, setup))
+
+    if not edits:
+        return unedited(), ()
+    return cache.cached((*key, tuple(edits)), lambda: replay(unedited(), edits, model))
 
 
-def analyse_bytes(
+def analyse_file(path: Path, model: Model, progress: Progress = quietly) -> Document:
+    return analysed_document(read_file(path), str(path), model, progress)
+
+
+def analysed_document(
     data: bytes,
     name: str,
     model: Model,
-    *,
-    pages: Iterable[int] | None = None,
-    setups: Mapping[int, PageSetup] | None = None,
-    columns: ColumnRoles = None,
-    progress: Progress | None = None,
+    progress: Progress = quietly,
     already_read: Exhibit | None = None,
 ) -> Document:
-    """Analyse all pages, or those numbered in `pages`. A cached file is not even decoded.
-
-    `name` is for messages only. `setups` goes by page number, from 0.
-    """
+    """Every page as found. A cached file is not even decoded. `name` is for messages only."""
     sha256 = sha256_of(data)
 
     @functools.cache
     def exhibit() -> Exhibit:
-        return already_read or read_exhibit(data, name, columns)
+        return already_read or read_exhibit(data, name)
 
-    def analysed(number: int) -> PageAnalysis:
-        setup = (setups or {}).get(number, AS_FOUND)
-        return cache.cached(
-            page_key(sha256, number, model, setup, columns),
-            lambda: analyse_page(exhibit().pages[number], number, model, setup),
-        )
+    def page(number: int) -> PageAnalysis:
+        analysed, _ = analysed_page(sha256, number, lambda: exhibit().pages[number], model)
+        progress(Path(name).name, number + 1, count)
+        return analysed
 
-    kind, count = cache.cached(
-        _outline_key(sha256, columns), lambda: (exhibit().kind, len(exhibit().pages))
-    )
-    numbers = list(range(count) if pages is None else pages)
-    done: list[PageAnalysis] = []
-    for number in numbers:
-        done.append(analysed(number))
-        if progress:
-            progress(len(done), len(numbers))
-    return Document(kind, sha256, tuple(done))
+    kind, count = cache.cached(_outline_key(sha256), lambda: (exhibit().kind, len(exhibit().pages)))
+    return Document(kind, sha256, tuple(map(page, range(count))))
 
 
-def page_key(
-    sha256: str, number: int, model: Model, setup: PageSetup = AS_FOUND, columns: ColumnRoles = None
-) -> tuple[Any, ...]:
-    """Names one page's analysis. Extend it to cache what is derived from that page."""
-    return "page", *_outline_key(sha256, columns), number, model.version, setup
+def analyse_bytes(
+    data: bytes, name: str, model: Model, progress: Any = None, already_read: Exhibit | None = None
+) -> Document:
+    counted = (lambda _, done, total: progress(done, total)) if progress else quietly
+    return analysed_document(data, name, model, counted, already_read)
 
 
 def recall_document(sha256: str, model: Model) -> Document | None:
@@ -78,12 +85,18 @@ def recall_document(sha256: str, model: Model) -> Document | None:
 
 
 def keep_document(document: Document, model: Model) -> Document:
-    """Cache a whole file that another process analysed as found, and return the cached copy."""
+    """Cache a file that a worker analysed: on a cluster, a worker keeps no evidence itself."""
     sha256 = document.sha256
     pages = [cache.keep(page_key(sha256, page.number, model), page) for page in document.pages]
     cache.keep(_outline_key(sha256), (document.kind, len(pages)))
     return Document(document.kind, sha256, tuple(pages))
 
 
-def _outline_key(sha256: str, columns: ColumnRoles = None) -> tuple[Any, ...]:
-    return sha256, sorted((columns or {}).items())
+def page_key(
+    sha256: str, number: int, model: Model, setup: PageSetup = AS_FOUND, columns: ColumnRoles = None
+) -> tuple[Any, ...]:
+    return "page", sha256, sorted((columns or {}).items()), number, model.version, setup
+
+
+def _outline_key(sha256: str) -> tuple[str, str]:
+    return "outline", sha256

@@ -12,13 +12,12 @@ from core.exhibit import sha256_of
 from core.model import Model
 from core.read import read_exhibit, read_file
 from workbench.documents.analysis import keep_document, recall_document
+from workbench.jobs.progress import Progress as Progress
 from workbench.jobs.workers import Failure, Workers
 
 MOST_FILES = 200_000
 ANALYSING = "Analysing files"
 _HOUSEKEEPING = {"thumbs.db", "desktop.ini", "__macosx"}
-
-Progress = Callable[[str, int, int], object]  # the stage, the count done and the count in all
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,9 @@ from typing import Any, Self
 
 from core.errors import InputError
 from core.model import Model, load_model
+from workbench.jobs.faults import Fault, fault_message, log_trace, trace_of
 from workbench.jobs.threads import ONE_THREAD
-from workbench.storage.cache import code_version
+from workbench.storage.method import code_version
 
 FEWEST_FOR_PROCESSES = 6  # fewer tasks are over before the processes would have started
 
@@ -34,6 +35,7 @@ class Failure:
     """Stands in for the result of a task that could not be done."""
 
     reason: str
+    trace: str = ""  # where the fault is the workbench's own, and not the input's
 
     def about(self, name: str, known_as: str | None = None) -> str:
         """The reason, naming its file. Of several copies, only the one `known_as` was read."""
@@ -41,8 +43,15 @@ class Failure:
         named = self.reason if tried in self.reason else f"{tried}: {self.reason}"
         return named if tried == name else f"{name} is a copy of {tried}. {named}"
 
+    def error(self, name: str | None = None) -> InputError | Fault:
+        """What to raise where the work cannot go on without this result."""
+        return (Fault if self.trace else InputError)(self.about(name) if name else self.reason)
 
-CRASHED = Failure("The process that was working on it stopped, perhaps for lack of memory.")
+
+CRASHED = Failure(
+    "The process that was working on it stopped, perhaps for lack of memory.",
+    trace="A worker process ended in the middle of a task.",
+)
 
 
 class Workers:
@@ -67,7 +76,12 @@ class Workers:
 
         Jobs start in order and are drawn only as needed, so memory does not grow with their number.
         """
-        jobs = iter(jobs)
+        for key, result in self._map(task, iter(jobs)):
+            if isinstance(result, Failure) and result.trace:
+                log_trace(result.trace)
+            yield key, result
+
+    def _map(self, task: Task, jobs: Iterator[Job]) -> Iterator[tuple[Any, Any]]:
         first = list(itertools.islice(jobs, FEWEST_FOR_PROCESSES))
         if self._scheduler is None and (self._cores == 1 or len(first) < FEWEST_FOR_PROCESSES):
             with ThreadPoolExecutor(1) as here:
@@ -179,4 +193,4 @@ def _run(model_version: str, task: Task, arguments: tuple[Any, ...]) -> Any:
     except InputError as error:
         return Failure(str(error))
     except Exception as error:  # one odd file must not cost a batch its other thousands
-        return Failure(f"The workbench failed on it ({type(error).__name__}: {error}).")
+        return Failure(fault_message(error), trace_of(error))

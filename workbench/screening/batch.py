@@ -18,9 +18,9 @@ from core.model import Model
 from workbench.documents.sources import Source, distinct
 from workbench.jobs.workers import Failure
 from workbench.screening.request import Request
-from workbench.storage.cache import method_of
 from workbench.storage.database import transaction
 from workbench.storage.home import data_folder
+from workbench.storage.method import method_version
 from workbench.storage.packing import pack, unpack
 
 SCHEMA = (
@@ -153,7 +153,7 @@ class Batch:
 
     @property
     def _method(self) -> str:
-        return method_of(self.model)
+        return method_version(self.model)
 
     def _results(self, query: str) -> list[Any]:
         with self._open() as db:

@@ -14,8 +14,9 @@ from core.evidence.compare import compare
 from core.evidence.miss_rate import DEFAULT_MISS_RATE, check_miss_rate
 from core.evidence.style import profile
 from core.model import Model, load_model
-from workbench.documents.analysis import analyse_bytes, recall_document
-from workbench.documents.sources import ANALYSING, Progress, Source, analyse_all, distinct
+from workbench.documents.analysis import analysed_document, recall_document
+from workbench.documents.sources import ANALYSING, Source, analyse_all, distinct
+from workbench.jobs.progress import Progress, quietly
 from workbench.jobs.workers import Failure, Job, Workers
 from workbench.screening.batch import Batch, Tested, WordTests, batch_for
 from workbench.screening.queue import Queue, build_queue
@@ -56,7 +57,7 @@ def run_batch(
     *,
     cores: int | None = None,
     scheduler: str | None = None,
-    progress: Progress = lambda *_: None,
+    progress: Progress = quietly,
     on_queue: Callable[[Queue], object] = lambda _: None,
 ) -> Queue:
     """Do whatever is still to do. `on_queue` gets the queue before any word tests begin."""
@@ -90,7 +91,7 @@ def compare_pairs(batch: Batch, queue: Queue, pairs: Ints, workers: Workers) -> 
 
     def document(source: Source) -> Document | Failure:
         try:
-            return recall_document(source.sha256, batch.model) or analyse_bytes(
+            return recall_document(source.sha256, batch.model) or analysed_document(
                 batch.read(source), source.name, batch.model
             )
         except InputError as error:

@@ -1,27 +1,25 @@
 """Results that can be worked out again, kept in memory and in the data folder.
 
-A key must name everything that its value depends on, apart from the code in `core`, which is part
-of every key. The cache only saves time: any entry may be damaged, evicted or impossible to write.
+A key must name everything that its value depends on, apart from the release and the code behind a
+comparison, which are part of every key. The cache only saves time: any entry may be damaged,
+evicted or impossible to write.
 """
 
 import contextlib
-import functools
 import os
 import threading
 from collections import OrderedDict
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
-import core
 from core.errors import InputError
 from core.exhibit import sha256_of
+from workbench import __version__
+from workbench.storage import method
 from workbench.storage.home import data_folder
 from workbench.storage.output import write_file
 from workbench.storage.packing import pack, unpack
-
-if TYPE_CHECKING:
-    from core.model import Model
 
 MEMORY_BYTES = 128 * 2**20
 DISK_BYTES = 4 * 2**30
@@ -76,22 +74,8 @@ def clear_memory() -> None:
         _held = 0
 
 
-@functools.cache
-def code_version() -> str:
-    """Changes with any change to the science, so that no upgrade can meet a stale result."""
-    sources = [*sorted(Path(core.__file__).parent.rglob("*.py"), key=Path.as_posix), Path(__file__)]
-    sources.append(Path(__file__).with_name("packing.py"))
-    code = "".join(path.read_text("utf-8") for path in sources)  # the same under any line ending
-    return sha256_of(code.encode())[:16]
-
-
-def method_of(model: "Model") -> str:
-    """Names the model and code behind a result that is kept outside the cache."""
-    return f"{model.version} {code_version()}"
-
-
 def _name(key: tuple[Any, ...]) -> str:
-    return sha256_of(ascii((code_version(), key)).encode())
+    return sha256_of(ascii((__version__, method.code_version(), key)).encode())
 
 
 def _path(name: str) -> Path:

@@ -1,4 +1,8 @@
-"""The product's values as bytes: JSON and raw arrays, with a checksum. Nothing in them is run."""
+"""Derived values as bytes: JSON and raw arrays, with a checksum. Nothing in them is run.
+
+The bytes name today's types and fields, so they suit only what can be worked out again. Whatever
+must outlast an upgrade is a pydantic model.
+"""
 
 import dataclasses
 import json
@@ -60,7 +64,10 @@ def unpack(packed: bytes) -> Any:
                 return bytes(raw[node[1] : node[2]])
             case "record":
                 fields = {name: build(field) for name, field in node[3].items()}
-                return _record_type(node[1], node[2])(**fields)
+                try:
+                    return _record_type(node[1], node[2])(**fields)
+                except TypeError as error:
+                    raise ValueError(f"{node[2]} has other fields now.") from error
             case container:
                 return {"tuple": tuple, "list": list, "dict": dict}[container](map(build, node[1:]))
 

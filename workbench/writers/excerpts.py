@@ -6,7 +6,7 @@ from core.model import Model
 from core.read import read_exhibit
 from workbench.charts.specimen import Specimen, draw_region, extent
 from workbench.charts.svg import Canvas
-from workbench.documents.analysis import analyse_bytes
+from workbench.documents.analysis import analysed_document
 from workbench.documents.sources import Source
 from workbench.storage import cache
 from workbench.writers.search import Reader
@@ -22,7 +22,7 @@ def excerpt(source: Source, read: Reader, model: Model) -> str:
 
 
 def _draw(data: bytes, name: str, model: Model) -> str:
-    document = analyse_bytes(data, name, model)
+    document = analysed_document(data, name, model)
     number = int(np.argmax([page.description.amount.sum() for page in document.pages]))
     page = document.pages[number]
     words = [word for word in page.words if not word.excluded]

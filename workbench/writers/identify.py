@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from core.model import Model, load_model
-from workbench.documents.sources import Progress, source_at
+from workbench.documents.sources import source_at
+from workbench.jobs.progress import Progress, quietly
 from workbench.writers.library import Library
 from workbench.writers.search import Search, all_hands, read_gallery, search
 
@@ -15,7 +16,7 @@ def identify(
     *,
     model: Model | None = None,
     most: int | None = None,
-    progress: Progress | None = None,
+    progress: Progress = quietly,
 ) -> list[Search]:
     """Rank the writers of a gallery index, or else of the writer library, for each file."""
     model = model or load_model()

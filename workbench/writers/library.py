@@ -13,11 +13,12 @@ from core.evidence.style import Profiles
 from core.model import Model
 from core.read.text import tidy
 from core.writers.identification import WriterFeatures
-from workbench.documents.sources import Progress, Source
+from workbench.documents.sources import Source
+from workbench.jobs.progress import Progress, quietly
 from workbench.jobs.workers import Failure
-from workbench.storage.cache import method_of
 from workbench.storage.database import transaction
 from workbench.storage.home import data_folder
+from workbench.storage.method import method_version
 from workbench.storage.packing import pack, unpack
 from workbench.writers.search import Known, Reader, all_hands, hands_of, known_of
 
@@ -62,7 +63,7 @@ class Library:
         self,
         samples: Sequence[tuple[str, Source]],
         read: Reader = Source.read,
-        progress: Progress | None = None,
+        progress: Progress = quietly,
     ) -> list[str]:
         """Add files, each under its writer. Returns why any of them was left out."""
         samples = [(tidy(writer), source) for writer, source in samples]
@@ -92,7 +93,7 @@ class Library:
             for table in ("samples", "originals", "hands"):
                 db.executemany(f"DELETE FROM {table} WHERE sha256 = ?", gone)
 
-    def known(self, progress: Progress | None = None) -> Known:
+    def known(self, progress: Progress = quietly) -> Known:
         """The library as a gallery. After a change of model, its files are analysed again."""
         with _open() as db:
             revision = db.execute("SELECT count(*), max(id) FROM samples").fetchone()
@@ -100,7 +101,7 @@ class Library:
             raise InputError(
                 "The writer library is empty. Enrol some on the Writers screen, or give --gallery."
             )
-        key = _path(), method_of(self.model), revision
+        key = _path(), method_version(self.model), revision
         if key not in _loaded:
             self._refresh(progress)
             _loaded.clear()
@@ -129,15 +130,15 @@ class Library:
         return None
 
     def _save_hand(self, db: sqlite3.Connection, source: Source, hand: WriterFeatures) -> None:
-        row = source.sha256, method_of(self.model), pack(hand.profile), pack(hand.shapes)
+        row = source.sha256, method_version(self.model), pack(hand.profile), pack(hand.shapes)
         db.execute("INSERT OR REPLACE INTO hands VALUES (?, ?, ?, ?)", row)
 
-    def _refresh(self, progress: Progress | None) -> None:
+    def _refresh(self, progress: Progress) -> None:
         with _open() as db:
             query = (
                 "SELECT name_json, sha256 FROM samples JOIN hands USING (sha256) WHERE method != ?"
             )
-            rows = db.execute(query, (method_of(self.model),))
+            rows = db.execute(query, (method_version(self.model),))
             stale = [Source(json.loads(name), sha256) for name, sha256 in rows]
         for start in range(0, len(stale), AT_A_TIME):
             part = stale[start : start + AT_A_TIME]
@@ -165,8 +166,8 @@ def _load() -> Known:
     return known_of([row[0] for row in rows], sources, profiles, shapes)
 
 
-def _shifted(progress: Progress | None, start: int, total: int) -> Progress | None:
-    return progress and (lambda stage, done, _: progress(stage, start + done, total))
+def _shifted(progress: Progress, start: int, total: int) -> Progress:
+    return lambda stage, done, _: progress(stage, start + done, total)
 
 
 def _path() -> Path:

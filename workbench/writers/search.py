@@ -25,12 +25,12 @@ from core.writers.identification import (
 )
 from workbench.documents.sources import (
     ANALYSING,
-    Progress,
     Source,
     analyse_all,
     distinct,
     source_at,
 )
+from workbench.jobs.progress import Progress, quietly
 from workbench.jobs.workers import Failure, Workers
 from workbench.storage import cache
 
@@ -102,7 +102,7 @@ def search(
     )
 
 
-def read_gallery(index: Path, model: Model, progress: Progress | None = None) -> Known:
+def read_gallery(index: Path, model: Model, progress: Progress = quietly) -> Known:
     """A file that cannot be read is an error: its writer might be the one sought."""
     writers, sources = zip(*read_samples(index), strict=True)
     hands = all_hands(sources, model, progress=progress)
@@ -137,7 +137,7 @@ def group_files(
     sources: Sequence[Source],
     model: Model,
     read: Reader = Source.read,
-    progress: Progress | None = None,
+    progress: Progress = quietly,
 ) -> Groups:
     if len(sources) > MOST_TO_GROUP:
         raise InputError(
@@ -163,7 +163,7 @@ def all_hands(
     sources: Sequence[Source],
     model: Model,
     read: Reader = Source.read,
-    progress: Progress | None = None,
+    progress: Progress = quietly,
 ) -> list[WriterFeatures]:
     """As `hands_of`, but the first file that cannot be read is an error."""
     for source in sources:
@@ -172,7 +172,7 @@ def all_hands(
     hands = []
     for hand in hands_of(sources, model, read, progress):
         if isinstance(hand, Failure):
-            raise InputError(hand.reason)
+            raise hand.error()
         hands.append(hand)
     return hands
 
@@ -181,7 +181,7 @@ def hands_of(
     sources: Sequence[Source],
     model: Model,
     read: Reader = Source.read,
-    progress: Progress | None = None,
+    progress: Progress = quietly,
 ) -> list[WriterFeatures | Failure]:
     """One result a source. Each content is analysed once, on all cores."""
     first = {source.sha256: source for source in distinct(sources)}
@@ -195,15 +195,14 @@ def hands_of(
             if isinstance(result, Failure)
             else cache.keep(key, writer_features(result, model))
         )
-        if progress:
-            progress(ANALYSING, len(found), len(first))
+        progress(ANALYSING, len(found), len(first))
 
     def result_of(source: Source) -> WriterFeatures | Failure:
         if source.problem:
             return Failure(source.problem)
         result = found[source.sha256]
         return (
-            Failure(result.about(source.name, first[source.sha256].name))
+            Failure(result.about(source.name, first[source.sha256].name), result.trace)
             if isinstance(result, Failure)
             else result
         )

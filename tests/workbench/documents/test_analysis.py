@@ -8,6 +8,8 @@ from core.document import PageSetup
 from core.model import load_model
 from core.read import read_exhibit
 from workbench.documents import analysis
+from workbench.documents.sources import analyse_all, source_at
+from workbench.jobs.workers import Workers
 from workbench.storage import cache
 from workbench.storage.packing import pack
 
@@ -25,20 +27,31 @@ def empty_memory():
 def test_a_cached_document_equals_a_fresh_one_and_is_not_decoded(data, monkeypatch):
     model = load_model()
     fresh = pack(analyse(read_exhibit(data, "a"), model))
-    assert pack(analysis.analyse_bytes(data, "a", model)) == fresh
+    assert pack(analysis.analysed_document(data, "a", model)) == fresh
 
     cache.clear_memory()
     monkeypatch.setattr(analysis, "read_exhibit", None)
     steps = []
-    again = analysis.analyse_bytes(data, "b", model, progress=lambda *step: steps.append(step))
+    again = analysis.analysed_document(data, "b", model, progress=lambda *step: steps.append(step))
     assert pack(again) == fresh
-    assert steps == [(1, 1)]
+    assert steps == [("b", 1, 1)]
 
 
 def test_content_and_set_up_decide_the_result_and_the_name_does_not():
     model = load_model()
-    whole = analysis.analyse_bytes(SCAN, "same name", model)
-    top = {0: PageSetup(crop=(0, 0, 10_000, whole.pages[0].words[0].box[3]))}
-    cropped = analysis.analyse_bytes(SCAN, "same name", model, setups=top)
-    assert len(cropped.pages[0].words) < len(whole.pages[0].words)
-    assert analysis.analyse_bytes(PEN, "same name", model).kind == "pen"
+    whole = analysis.analysed_document(SCAN, "same name", model)
+    top = PageSetup(crop=(0, 0, 10_000, whole.pages[0].words[0].box[3]))
+    page = read_exhibit(SCAN, "a").pages[0]
+    cropped, _ = analysis.analysed_page(whole.sha256, 0, lambda: page, model, top)
+    assert len(cropped.words) < len(whole.pages[0].words)
+    assert analysis.analysed_document(PEN, "same name", model).kind == "pen"
+
+
+def test_files_cases_and_batches_share_one_analysis(monkeypatch):
+    model, source = load_model(), source_at("questioned.png", CASE)
+    delivered = []
+    analyse_all([source], model, Workers(model), lambda _, document: delivered.append(document))
+    monkeypatch.setattr(analysis, "analyse_page", None)
+    assert pack(analysis.analyse_file(CASE / "questioned.png", model)) == pack(delivered[0])
+    page, _ = analysis.analysed_page(source.sha256, 0, None, model)
+    assert pack(page) == pack(delivered[0].pages[0])

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from core.document import PageSetup, Word, WordAt
-from workbench.storage import cache
+from workbench.storage import cache, method
 from workbench.storage.home import data_folder
 from workbench.storage.packing import pack, unpack
 
@@ -62,7 +62,7 @@ def test_a_value_is_computed_once_and_outlives_the_process():
 
 def test_changed_code_does_not_meet_old_results(monkeypatch):
     cache.cached(("a",), lambda: 1)
-    monkeypatch.setattr(cache, "code_version", lambda: "next")
+    monkeypatch.setattr(method, "code_version", lambda layer="": "next")
     assert cache.cached(("a",), lambda: 2) == 2
 
 

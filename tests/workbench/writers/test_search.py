@@ -10,7 +10,7 @@ from core.errors import InputError
 from core.ink.inkml import to_inkml
 from core.simulation.synthesis import write_text
 from workbench.documents.sources import source_at
-from workbench.storage import cache
+from workbench.storage import method
 from workbench.storage.home import data_folder
 from workbench.validation.runs import validate_identification
 from workbench.writers import library as library_module
@@ -99,7 +99,7 @@ def test_enrolment_keeps_the_good_files_and_names_the_rest(folder, library, tmp_
 def test_an_upgrade_analyses_the_library_again_from_its_originals(folder, library, monkeypatch):
     before = workbench.identify(folder / "1-2.inkml")
     monkeypatch.setattr(library_module, "AT_A_TIME", 4)
-    monkeypatch.setattr(cache, "code_version", lambda: "next")
+    monkeypatch.setattr(method, "code_version", lambda layer="": "next")
     steps = []
     library.known(lambda *step: steps.append(step[1:]))
     assert steps[-1] == (6, 6)
