@@ -1,7 +1,6 @@
 """Writers: search the library for a hand, keep the library, and group a pile by likely writer."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
 import streamlit as st
@@ -15,7 +14,6 @@ from workbench.app.text import attempt, bullets, count, paragraph, plain
 from workbench.cases.records import Details
 from workbench.charts.svg import number
 from workbench.documents.sources import Source
-from workbench.jobs.progress import Progress
 from workbench.storage.output import csv_bytes
 from workbench.writers.excerpts import excerpt
 from workbench.writers.library import Library
@@ -26,12 +24,6 @@ GROUPS_A_PAGE = 5
 PICTURES = 6  # of one writer or one group
 
 library = Library(session.model())
-
-
-@contextmanager
-def progress() -> Iterator[Progress]:
-    with session.progress() as report:
-        yield lambda stage, done, total: report(done / total, f"{stage}: {done:,} of {total:,}")
 
 
 def picture(source: Source, read: Reader) -> None:
@@ -61,7 +53,7 @@ def show_search() -> None:
         return
     data = upload.getvalue()
     source = Source(upload.name, sha256_of(data))
-    with progress() as report:
+    with session.progress() as report:
         (hand,) = all_hands([source], library.model, lambda _: data, report)
         known = library.known(report)
     found = search(source, hand, known, library.model, CANDIDATES)
@@ -100,7 +92,7 @@ def show_search() -> None:
 
 
 def enrol(samples: Sequence[tuple[str, Source]], read: Reader) -> None:
-    with progress() as report:
+    with session.progress() as report:
         st.session_state.left_out = left_out = library.enrol(samples, read, report)
     st.session_state.enrolments = st.session_state.get("enrolments", 0) + 1  # empties the form
     session.done(f"{count(len(samples) - len(left_out), 'file')} enrolled")
@@ -165,7 +157,7 @@ def groups_csv(found: Groups) -> bytes:
 def show_grouping() -> None:
     pile = ask_for_pile("Documents by unknown hands", "pile")
     if st.button("Group by likely writer", type="primary", disabled=not pile):
-        with progress() as report:
+        with session.progress() as report:
             st.session_state.groups = (
                 group_files(pile.sources(), library.model, pile.read, report),
                 pile,

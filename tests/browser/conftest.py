@@ -10,17 +10,23 @@ import urllib.request
 from pathlib import Path
 
 import pytest
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+
+from workbench.jobs.faults import LOG_NAME
 
 ROOT = Path(__file__).resolve().parents[2]
 LAPTOP = {"width": 1366, "height": 768}
 PATIENCE_S = 90  # generous, as the machine may be busy; nothing waits this long when all is well
 
 
-def pytest_collection_modifyitems(items):
-    """A click can land while Streamlit redraws, and be lost. A real fault fails every time."""
-    for item in items:
-        if item.path.parent == Path(__file__).parent:
-            item.add_marker(pytest.mark.flaky(reruns=2))
+# True once the browser has drawn all that it was sent, and has no work of its own left.
+DRAWN = """async () => {
+    await new Promise(done => requestAnimationFrame(() => requestIdleCallback(done)));
+    await new Promise(done => requestAnimationFrame(() => setTimeout(done)));
+    return document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
+        && !document.querySelector('[data-testid=stSkeleton], [data-stale=true]');
+}"""
 
 
 class App:
@@ -65,6 +71,57 @@ class App:
         self.start()
 
 
+class Traffic:
+    """What a page has asked of the app and not yet been given.
+
+    The page itself shows "running" only once the server has said so, which a busy server is slow
+    to do. A click made meanwhile would land on a screen that is about to be replaced.
+    """
+
+    def __init__(self, page):
+        self.awaited, self.events = set(), 0
+        page.on("websocket", self._connected)
+        page.on("request", self._requested)
+        page.on("requestfinished", self._ended)
+        page.on("requestfailed", self._ended)
+
+    def _connected(self, connection):
+        self.awaited = {"start"}
+        connection.on("framesent", self._sent)
+        connection.on("framereceived", self._received)
+
+    def _requested(self, request):
+        if "/static/" in request.url or "/upload_file/" in request.url:
+            self._began(request)
+
+    def _sent(self, frame):
+        match BackMsg.FromString(frame).WhichOneof("type"):
+            case "rerun_script":
+                self._began("start")
+            case "file_urls_request":
+                self._began("upload")
+
+    def _received(self, frame):
+        message = ForwardMsg.FromString(frame)
+        match message.WhichOneof("type"):
+            case "new_session":
+                self._ended("start")
+                self._began("finish")
+            case "script_finished":
+                if message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
+                    self._ended("finish")
+            case "file_urls_response":
+                self._ended("upload")
+
+    def _began(self, what):
+        self.awaited.add(what)
+        self.events += 1
+
+    def _ended(self, what):
+        self.events += what in self.awaited
+        self.awaited.discard(what)
+
+
 class Tab:
     """A browser tab on the app. `page` is Playwright's; the methods wait until the app is idle."""
 
@@ -72,11 +129,7 @@ class Tab:
         self.page, self.app = page, app
         self.requests = []  # every address asked for, and every one that the page's policy blocked
         page.on("request", lambda request: self.requests.append(request.url))
-        self._loading = set()
-        page.on("request", lambda request: self._loading.add(request))
-        page.on("requestfinished", lambda request: self._loading.discard(request))
-        page.on("requestfailed", lambda request: self._loading.discard(request))
-        page.on("framenavigated", lambda frame: self._loading.clear())
+        self._traffic = Traffic(page)
         page.on("websocket", lambda connection: self.requests.append(connection.url))
         page.expose_function("noteBlocked", lambda address: self.requests.append(address))
         page.add_init_script(
@@ -114,23 +167,17 @@ class Tab:
         self.settle()
 
     def settle(self):
-        """Wait until no script has run for a third of a second, and the page has its parts."""
-        self._rest()
-        while any("/static/" in each.url or "upload" in each.url for each in self._loading):
-            self._rest()
+        """Wait until the app has answered all that the page asked, and the page has drawn it."""
+        traffic, deadline = self._traffic, time.monotonic() + PATIENCE_S
+        while time.monotonic() < deadline:
+            before = None if traffic.awaited else traffic.events
+            if self.page.evaluate(DRAWN) and traffic.events == before:
+                return
+        pytest.fail(f"the app did not come to rest; the page awaits {traffic.awaited}")
 
-    def _rest(self):
-        self.page.wait_for_function(
-            """state => {
-                const app = document.querySelector('[data-testid=stApp]');
-                const busy = app?.dataset.testScriptState !== 'notRunning'
-                    || document.querySelector('[data-testid=stSkeleton]');
-                state.since = busy ? undefined : state.since ?? performance.now();
-                return performance.now() - state.since > 330;
-            }""",
-            arg={},
-            polling=30,
-        )
+    def reload(self):
+        self.page.reload()
+        self.settle()
 
     @property
     def main(self):
@@ -159,7 +206,8 @@ def app(home, tmp_path):
     app.start()
     yield app
     app.stop()
-    assert "Traceback" not in app.log.read_text(), app.log.read_text()
+    printed = "".join(log.read_text() for log in (app.log, home / LOG_NAME) if log.exists())
+    assert "Traceback" not in printed, printed
 
 
 @pytest.fixture

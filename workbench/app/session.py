@@ -11,10 +11,11 @@ import streamlit as st
 
 from core.model import Model, load_model
 from workbench.app.text import plain
-from workbench.cases.bench import Bench, Progress
+from workbench.cases.bench import Bench
 from workbench.cases.file import CaseFile
 from workbench.cases.records import Details, Facts
 from workbench.cases.store import case_path, new_case, open_case
+from workbench.jobs.progress import Progress
 from workbench.storage.home import data_folder
 from workbench.storage.output import write_file
 
@@ -126,9 +127,10 @@ def progress() -> Iterator[Progress]:
     """A progress bar that appears only if the work takes a while."""
     slot, started = st.empty(), time.monotonic()
 
-    def report(share: float, doing: str) -> None:
+    def report(stage: str, done: int, total: int) -> None:
         if time.monotonic() - started > 0.25:
-            slot.progress(share, plain(doing))
+            counted = f": {done:,} of {total:,}" if total > 1 else ""
+            slot.progress(done / max(total, 1), plain(stage + counted))
 
     try:
         yield report

@@ -10,6 +10,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.errors import InputError
+from workbench.jobs.faults import log_fault
 
 # Streamlit finds links, emoji and arrows after it has undone the backslashes. An empty span
 # after the first character of each keeps them from forming, and adds no character.
@@ -73,14 +74,8 @@ def attempt() -> Iterator[None]:
 
 
 def show_failure(error: Exception) -> bool:
-    if isinstance(error, InputError):
-        st.error(plain(error), icon=":material/error:")
-    else:
-        st.error(
-            "The workbench ran into a fault of its own. Everything saved so far is safe. "
-            "The details are in the window that it was started from.",
-            icon=":material/error:",
-        )
+    message = error if isinstance(error, InputError) else log_fault(error)
+    st.error(plain(message), icon=":material/error:")
     return True
 
 

@@ -1,11 +1,10 @@
 """From a case to the science: its exhibits as read, its edited documents and its comparisons."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from core.analysis.page import analyse_page, replay
 from core.document import Document, PageAnalysis
 from core.errors import InputError
 from core.evidence.compare import compare
@@ -21,14 +20,9 @@ from workbench.cases.file import CaseFile
 from workbench.cases.findings import dump_finding, load_finding
 from workbench.cases.records import Run
 from workbench.charts.specimen import Specimen
-from workbench.documents.analysis import page_key
-from workbench.storage import cache
-
-Progress = Callable[[float, str], object]  # called with the share done, and what is being done
-
-
-def quietly(share: float, doing: str) -> None:
-    pass
+from workbench.documents.analysis import analysed_page
+from workbench.jobs.progress import Progress, quietly
+from workbench.storage.method import method_version
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +68,7 @@ class Bench:
         wanted = [(label, number) for label in labels for number in self.page_numbers(label)]
         pages: dict[str, list[PageAnalysis]] = {label: [] for label in labels}
         for done, (label, number) in enumerate(wanted):
-            progress(done / len(wanted), f"Finding the words of {label}, page {number + 1}")
+            progress("Finding the words on each page", done, len(wanted))
             pages[label].append(self.page(label, number))
         held = [self.case.exhibits[label] for label in labels]
         return [Document(each.kind, each.sha256, tuple(pages[each.label])) for each in held]
@@ -95,8 +89,8 @@ class Bench:
             raise InputError("Choose a questioned exhibit and a writer who has references.")
         references = self.case.writers[writer]
         labels = (questioned, *references)
-        documents = self.documents(labels, lambda share, doing: progress(0.7 * share, doing))
-        progress(0.7, f"Comparing {questioned} with {', '.join(references)}")
+        documents = self.documents(labels, progress)
+        progress(f"Comparing {questioned} with {', '.join(references)}", 0, 1)
         exhibits = [self.exhibit(label) for label in labels]
         finding = compare(documents[0], documents[1:], self.model, miss_rate, exhibits)
         stored = dump_finding(finding)
@@ -111,6 +105,7 @@ class Bench:
             log10_lr=float(finding.log10_lr),
             level=finding.level,
             finding=sha256_of(stored),
+            method=method_version(self.model),
         )
         self.file.append(run, stored)
         return run
@@ -121,7 +116,7 @@ class Bench:
     def stale(self, run: Run) -> str | None:
         """Why a result no longer describes the case, as a sentence; None while it does."""
         if not self._can_repeat(run):
-            return "The software or its model has changed since this comparison was run."
+            return "The method or its model has changed since this comparison was run."
         return self.case.changed_since(run)
 
     def run_specimens(self, run: Run, progress: Progress = quietly) -> list[Specimen] | None:
@@ -132,23 +127,19 @@ class Bench:
         return replace(self, case=then).specimens((run.questioned, *run.references), progress)
 
     def _can_repeat(self, run: Run) -> bool:
-        return (run.software_version, run.model_version) == (__version__, self.model.version)
+        return run.method == method_version(self.model)
 
     def _replayed(self, label: str, number: int) -> tuple[PageAnalysis, tuple[WordEdit, ...]]:
         held, edits = self.case.exhibits[label], self.case.edits(label)
         setup, corrections = page_setup(edits, number), word_edits(edits, number)
-        key = page_key(held.sha256, number, self.model, setup, held.columns)
-
-        def as_found() -> PageAnalysis:
-            return cache.cached(
-                key,
-                lambda: analyse_page(self.exhibit(label).pages[number], number, self.model, setup),
-            )
-
-        if not corrections:
-            return as_found(), ()
-        return cache.cached(
-            (*key, corrections), lambda: replay(as_found(), corrections, self.model)
+        return analysed_page(
+            held.sha256,
+            number,
+            lambda: self.exhibit(label).pages[number],
+            self.model,
+            setup,
+            corrections,
+            held.columns,
         )
 
 

@@ -10,7 +10,8 @@ from core.arrays import Box, Ints
 from core.document import Document, PageAnalysis, Word, WordAt
 from core.words.clusters import cluster_documents
 from core.words.edits import Edit, Label
-from workbench.cases.bench import Bench, Progress, quietly
+from workbench.cases.bench import Bench
+from workbench.jobs.progress import Progress, quietly
 from workbench.storage import cache
 
 

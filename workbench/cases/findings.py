@@ -3,38 +3,46 @@
 Old cases hold these fields for good: a new field of `Finding` needs a default.
 """
 
-import json
-from dataclasses import asdict
-from typing import Any
+from dataclasses import dataclass
+from typing import Annotated, Any
 
 import numpy as np
+from pydantic import ConfigDict, PlainSerializer, PlainValidator, TypeAdapter, with_config
 
-from core.document import WordAt
-from core.evidence.finding import DistanceTests, ErrorRates, Finding, MatchedWord, Weight
+from core.evidence.finding import DistanceTests, Finding, Part
+
+# The subclasses below only tell pydantic how to store the arrays, wherever they are nested.
+_Array = Annotated[
+    Any,
+    PlainValidator(lambda numbers: np.array(numbers)),
+    PlainSerializer(lambda array: array.tolist()),
+]
+
+
+@dataclass(frozen=True, eq=False)
+class _Tests(DistanceTests):
+    within: _Array
+    between: _Array
+
+
+@dataclass(frozen=True, eq=False)
+class _Part(Part):
+    finding: "_Finding"
+
+
+@with_config(ConfigDict(ser_json_inf_nan="constants"))
+@dataclass(frozen=True, eq=False)
+class _Finding(Finding):
+    tests: _Tests | None
+    parts: tuple[_Part, ...] = ()
+
+
+_STORED: TypeAdapter[Finding] = TypeAdapter(_Finding)
 
 
 def dump_finding(finding: Finding) -> bytes:
-    return json.dumps(asdict(finding), default=lambda array: array.tolist()).encode()
+    return _STORED.dump_json(finding, warnings="error", fallback=lambda number: number.item())
 
 
 def load_finding(data: bytes) -> Finding:
-    stored = _tuples(json.loads(data))
-    tests, rates = stored["tests"], stored["error_rates"]
-    distances = tests and {side: np.array(tests[side]) for side in ("within", "between")}
-    stored |= {
-        "tests": tests and DistanceTests(**tests | distances),
-        "error_rates": rates and ErrorRates(**rates),
-        "matches": tuple(map(_match, stored["matches"])),
-        **{line: Weight(**stored[line]) for line in ("ks", "kl", "style")},
-    }
-    return Finding(**stored)
-
-
-def _match(stored: dict[str, Any]) -> MatchedWord:
-    sides = ("questioned", "reference", "closest")
-    stored |= {side: tuple(WordAt(*at) for at in stored[side]) for side in sides}
-    return MatchedWord(**stored)
-
-
-def _tuples(stored: dict[str, Any]) -> dict[str, Any]:
-    return {key: tuple(item) if isinstance(item, list) else item for key, item in stored.items()}
+    return _STORED.validate_json(data)

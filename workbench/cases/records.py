@@ -123,6 +123,7 @@ class Run:
     log10_lr: float
     level: Annotated[int, Field(ge=-4, le=4)]
     finding: Sha256
+    method: str = ""  # the version of the code and model; format 1 did not record it
     action: Literal["comparison_run"] = "comparison_run"
 
 

@@ -10,6 +10,7 @@ from core.errors import InputError
 from workbench import __version__
 from workbench.cli import compare, fit, identify, inspect, screen, validate, verification
 from workbench.cli.options import ModelOption
+from workbench.jobs.faults import log_fault, start_logging
 from workbench.jobs.threads import use_one_thread
 
 app = typer.Typer(
@@ -63,8 +64,12 @@ def main() -> None:
             # A file name that the console cannot show must not end the run.
             stream.reconfigure(errors="backslashreplace")
     use_one_thread()
+    start_logging()
     try:
         app(prog_name="workbench")
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)
+    except Exception as error:
+        print(f"Error: {log_fault(error)}", file=sys.stderr)
+        sys.exit(1)

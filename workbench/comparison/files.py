@@ -1,8 +1,7 @@
 """The main job, from files: one questioned document against one writer's references."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -15,7 +14,8 @@ from core.model import Model, load_model
 from core.read import read_exhibit, read_file
 from workbench import __version__
 from workbench.charts.specimen import Specimen
-from workbench.documents.analysis import analyse_bytes
+from workbench.documents.analysis import analysed_document
+from workbench.jobs.progress import Progress, quietly
 from workbench.results.finding import finding_csv, finding_json
 
 FilePath = str | PathLike[str]
@@ -67,7 +67,7 @@ def compare(
     references: FilePath | Iterable[FilePath],
     model: Model | None = None,
     miss_rate: float = DEFAULT_MISS_RATE,
-    progress: Callable[[str, int, int], object] | None = None,
+    progress: Progress = quietly,
 ) -> Comparison:
     """`progress` is told a file's name, how many of its pages are done, and how many it has."""
     several = [references] if isinstance(references, str | PathLike) else list(references)
@@ -80,13 +80,7 @@ def compare(
     exhibits = [read_exhibit(data, str(file)) for file, data in zip(files, contents, strict=True)]
     model = model or load_model()
     documents = [
-        analyse_bytes(
-            data,
-            str(file),
-            model,
-            progress=progress and partial(progress, file.name),
-            already_read=exhibit,
-        )
+        analysed_document(data, str(file), model, progress, exhibit)
         for file, data, exhibit in zip(files, contents, exhibits, strict=True)
     ]
     finding = compare_documents(documents[0], documents[1:], model, miss_rate, exhibits)

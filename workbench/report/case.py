@@ -7,11 +7,12 @@ from core.errors import InputError
 from core.exhibit import sha256_of
 from core.words.edits import page_scale
 from workbench import __version__
-from workbench.cases.bench import Bench, Progress, quietly
+from workbench.cases.bench import Bench
 from workbench.cases.case import Case
 from workbench.cases.log import Entry
 from workbench.cases.records import Observation, Opinion, ReportIssued, Run, Withdrawn
 from workbench.charts.specimen import Specimen
+from workbench.jobs.progress import Progress, quietly
 from workbench.report.content import Listed, Pair, Report, Rows, Signed
 from workbench.report.render import moment, render
 from workbench.results.finding import (
@@ -77,10 +78,8 @@ def issue_report(bench: Bench, draft: bool, progress: Progress = quietly) -> Rep
     earlier = [entry.record for entry in case.entries(ReportIssued)]
     issued = [record.report_id for record in earlier if not record.draft]
     serial = f"D{len(earlier) - len(issued) + 1}" if draft else f"R{len(issued) + 1}"
-    specimens = bench.specimens(
-        list(case.exhibits), lambda done, doing: progress(0.6 * done, doing)
-    )
-    progress(0.6, "Drawing the charts and setting the pages")
+    specimens = bench.specimens(list(case.exhibits), progress)
+    progress("Drawing the charts and setting the pages", 0, 1)
     report = Report(
         id=f"{case.details.reference or case.id[:8]}-{serial}",
         issued=datetime.now(UTC),

@@ -1,13 +1,15 @@
 from dataclasses import replace
+from math import inf
 
 import pytest
 
-from core.document import PageSetup
+from core.document import PageSetup, WordAt
+from core.evidence.finding import Part
 from core.model import load_model
 from core.words.edits import Exclude, SetScale, SetUpPage
 from workbench.cases.bench import Bench
 from workbench.cases.clusters import Clustering
-from workbench.cases.findings import dump_finding
+from workbench.cases.findings import dump_finding, load_finding
 from workbench.cases.records import Undone
 from workbench.cases.samples import install_samples
 from workbench.cases.store import open_case
@@ -35,10 +37,11 @@ def test_an_edit_changes_the_result_and_undoing_it_brings_the_result_back(now):
     assert now().run("Q1", "Writer A").finding == first.finding
 
 
-def test_a_stored_result_comes_back_whole_and_says_when_the_model_differs(now):
+def test_a_stored_result_comes_back_whole_and_says_when_the_method_differs(now):
     run = now().run("Q1", "Writer A")
     assert dump_finding(now().finding(run)) == now().file.attachment(run.finding)
-    older = replace(run, model_version="an earlier one")
+    older = replace(run, method="an earlier one")
+    assert now().stale(replace(run, software_version="another release")) is None
     assert "model has changed" in now().stale(older)
     assert now().run_specimens(older) is None
 
@@ -62,3 +65,14 @@ def test_a_word_moves_to_another_cluster_and_to_one_of_its_own(now):
     assert set(after.cluster_at[word].members) >= {word, *target.members}
     now().file.edit("moved", after.moving([word], None, "group 2"))
     assert not set(Clustering.of(now(), ["Q1", "K1"]).cluster_at[word].members) & {*target.members}
+
+
+def test_a_finding_with_parts_is_stored_whole(comparison):
+    finding = comparison.finding
+    part = Part("a", "line 1", (WordAt(0, 0, 1),), finding)
+    whole = replace(finding, tests=None, set_aside_from=inf, parts=(part,), awaits="one_hand")
+    loaded = load_finding(dump_finding(whole))
+    assert finding_json(loaded) == finding_json(whole) and loaded.set_aside_from == inf
+    assert (loaded.parts[0].words, loaded.awaits) == (part.words, "one_hand")
+    assert loaded.parts[0].finding.tests.within.tolist() == finding.tests.within.tolist()
+    assert loaded.parts[0].finding.matches == finding.matches
