@@ -132,9 +132,7 @@ def test_a_real_pile_falls_into_its_writers(corpus):
     sources = [source_at(f"a01-{name}.png", corpus / "iam") for name in names]
     found = group_files(sources, workbench.load_model())
     groups = [[source.name[4:-4] for source in group] for group in found.groups]
-    assert groups[0] == ["000u", "003u", "007u"]
-    assert ["011"] in groups
-    assert sum(map(len, groups)) == 6
+    assert groups == [["000u", "003u", "007u"], ["003x", "007x"], ["011"]]
     assert [source.name for source, _ in found.left_out] == ["a01-absent.png"]
 
 
@@ -146,4 +144,4 @@ def test_validation_searches_with_each_sheet_and_scores_the_labels(folder):
 
     right, shuffled = rates(lambda seed, n: seed), rates(lambda seed, n: (seed + n) % 3)
     assert (right.writers, right.searches, right.top_1, right.top_1_shapes_alone) == (3, 9, 1, 1)
-    assert shuffled.top_1 < 0.5
+    assert shuffled.top_1 == 0
