@@ -63,7 +63,7 @@ def keep(key: tuple[Any, ...], value: Value) -> Value:
     with contextlib.suppress(OSError, InputError):
         path = _path(name)
         _make_room(path.parent, len(packed))
-        write_file(path, packed)
+        write_file(path, packed, durable=False)  # a torn entry fails its checksum
     return _hold(name, packed)
 
 

@@ -1,5 +1,6 @@
 """The SQLite files that the workbench keeps: transactions, migrations, and what went wrong."""
 
+import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -32,8 +33,10 @@ def transaction(
             db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             yield db
             db.execute("COMMIT")
+    except sqlite3.ProgrammingError:
+        raise  # a bug, which says nothing about the file
     except sqlite3.DatabaseError as error:
-        raise _explained(error, path) from error
+        raise explained(error, path) from error
 
 
 def refuse_newer(version: int, migrations: Migrations, name: str) -> None:
@@ -58,18 +61,34 @@ def _migrate(db: sqlite3.Connection, migrations: Migrations, name: str) -> None:
         db.execute("COMMIT")
 
 
-def _explained(error: sqlite3.DatabaseError, path: Path) -> InputError:
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+def explained(error: sqlite3.DatabaseError, path: Path) -> InputError:
+    code = primary_code(error)
+    if code == sqlite3.SQLITE_FULL:
         return InputError(
-            f"{path.name}: the disk is full or failing, so this step was not saved. Everything "
-            "before it is safe. Free some space and do it again."
+            f"{path.name}: the disk is full, so this step was not saved. Everything before it is "
+            "safe. Free some space and do it again."
+        )
+    if code == sqlite3.SQLITE_IOERR:  # SQLite reports a spent quota in this way too
+        return InputError(
+            f"{path.name}: the disk is full or failing, so this step was not done. Check the disk "
+            "and its free space, and do it again."
         )
     if code == sqlite3.SQLITE_BUSY:
         return InputError(f"{path.name}: another program holds it. Close that and try again.")
-    if code in (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_PERM):
+    if code == sqlite3.SQLITE_READONLY:
         return InputError(
-            f"{path}: it cannot be opened for writing. Check that the disk has room and that you "
-            "may write to its folder."
+            f"{path}: it is read-only, or its folder or disk is, so this step was not saved. "
+            "Make it writable, and do it again."
+        )
+    if code in (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM):
+        if not os.path.isdir(path.parent):  # noqa: PTH112 (unlike Path.is_dir, it never raises)
+            return InputError(f"{path}: its folder is gone. It was deleted, or its drive is away.")
+        return InputError(
+            f"{path}: it cannot be opened or made. Check that the disk is neither read-only nor "
+            "full, and that you may write to its folder."
         )
     return Unreadable(f"{path}: it cannot be read ({error}). Restore it from a backup.")
+
+
+def primary_code(error: sqlite3.DatabaseError) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF

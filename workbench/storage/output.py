@@ -1,6 +1,7 @@
 """Results as CSV, JSON and text, and files that are written whole or not at all."""
 
 import csv
+import errno
 import io
 import json
 import math
@@ -13,6 +14,16 @@ from typing import Any
 from core.errors import InputError
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
+_NOT_ALLOWED = (
+    "You may not write there, or another program has it open. Get access, or close that program."
+)
+_WRITE_FAILURES: dict[int | None, str] = {
+    errno.ENOSPC: "The disk is full. Free some space, and do it again.",
+    errno.EDQUOT: "Your share of the disk is full. Free some space, and do it again.",
+    errno.EROFS: "The disk is read-only. Make it writable, or use another.",
+    errno.EACCES: _NOT_ALLOWED,
+    errno.EPERM: _NOT_ALLOWED,
+}
 
 
 def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
@@ -78,20 +89,39 @@ def check_outputs(outputs: Iterable[Path | None], inputs: Sequence[Path]) -> Non
         taken.add(path.resolve())
 
 
-def write_file(path: Path, data: bytes | Iterable[bytes]) -> None:
-    """Replace `path` in one step, so that a failure leaves any earlier file as it was."""
+def write_file(path: Path, data: bytes | Iterable[bytes], durable: bool = True) -> None:
+    """Replace `path` in one step, so that a failure leaves any earlier file as it was.
+
+    If `durable`, a power cut afterwards cannot take the new file back.
+    """
     partial = path.with_name(f".{os.urandom(8).hex()}.part")
     try:
         with partial.open("xb") as file:
             file.writelines([data] if isinstance(data, bytes) else data)
-            file.flush()
-            os.fsync(file.fileno())
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
         partial.replace(path)
     except OSError as error:
-        raise InputError(
-            f"{path}: it cannot be written ({error.strerror}). "
-            "Close it if it is open, or choose another place."
-        ) from error
+        raise refusal(path, error) from error
     finally:
         with suppress(OSError):
             partial.unlink()
+    if durable:
+        sync_folder(path.parent)
+
+
+def sync_folder(folder: Path) -> None:
+    """Call this after a rename: until its folder is on the disk, a power cut can undo it."""
+    with suppress(OSError):  # Windows and some network shares cannot sync a folder
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def refusal(path: Path, error: OSError) -> InputError:
+    """Why the system would not write or delete `path`, and the way out."""
+    cause = _WRITE_FAILURES.get(error.errno) or f"{error.strerror}. Check the disk and the folder."
+    return InputError(f"{path}: it cannot be written. {cause}")
