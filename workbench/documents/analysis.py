@@ -33,7 +33,7 @@ def analysed_page(
 
     `read_page` is called only if the cache lacks the page.
     """
-    key = page_key(sha256, number, model, setup, columns)
+    key = _page_key(sha256, number, model, setup, columns)
 
     def unedited() -> PageAnalysis:
         return cache.cached(key, lambda: analyse_page(read_page(), number, model, setup))
@@ -70,29 +70,22 @@ def analysed_document(
     return Document(kind, sha256, tuple(map(page, range(count))))
 
 
-def analyse_bytes(
-    data: bytes, name: str, model: Model, progress: Any = None, already_read: Exhibit | None = None
-) -> Document:
-    counted = (lambda _, done, total: progress(done, total)) if progress else quietly
-    return analysed_document(data, name, model, counted, already_read)
-
-
 def recall_document(sha256: str, model: Model) -> Document | None:
     """The whole file as found, if it is in the cache."""
     kind, count = cache.recall(_outline_key(sha256)) or (None, 0)
-    pages = tuple(cache.recall(page_key(sha256, number, model)) for number in range(count))
+    pages = tuple(cache.recall(_page_key(sha256, number, model)) for number in range(count))
     return None if kind is None or None in pages else Document(kind, sha256, pages)
 
 
 def keep_document(document: Document, model: Model) -> Document:
     """Cache a file that a worker analysed: on a cluster, a worker keeps no evidence itself."""
     sha256 = document.sha256
-    pages = [cache.keep(page_key(sha256, page.number, model), page) for page in document.pages]
+    pages = [cache.keep(_page_key(sha256, page.number, model), page) for page in document.pages]
     cache.keep(_outline_key(sha256), (document.kind, len(pages)))
     return Document(document.kind, sha256, tuple(pages))
 
 
-def page_key(
+def _page_key(
     sha256: str, number: int, model: Model, setup: PageSetup = AS_FOUND, columns: ColumnRoles = None
 ) -> tuple[Any, ...]:
     return "page", sha256, sorted((columns or {}).items()), number, model.version, setup

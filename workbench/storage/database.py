@@ -28,7 +28,7 @@ def transaction(
             if durable:
                 db.execute("PRAGMA synchronous = EXTRA")
                 db.execute("PRAGMA fullfsync = ON")  # macOS's plain fsync stops at the disk's cache
-            _migrate(db, migrations, path.name)
+            _migrate(db, migrations, path.name, write)
             # A reader that turns writer is refused at once, without waiting, if another writes.
             db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             yield db
@@ -47,12 +47,14 @@ def refuse_newer(version: int, migrations: Migrations, name: str) -> None:
         )
 
 
-def _migrate(db: sqlite3.Connection, migrations: Migrations, name: str) -> None:
+def _migrate(db: sqlite3.Connection, migrations: Migrations, name: str, write: bool) -> None:
     def version() -> int:
         return int(db.execute("PRAGMA user_version").fetchone()[0])
 
     refuse_newer(version(), migrations, name)
-    if version() < len(migrations):
+    pending = migrations[version() :]
+    # An empty migration only keeps earlier releases from what is about to be written.
+    if pending and (write or any(pending)):
         db.execute("BEGIN IMMEDIATE")
         for migration in migrations[version() :]:  # another process may have come first
             for statement in migration:

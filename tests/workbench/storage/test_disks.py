@@ -32,7 +32,7 @@ def test_a_file_that_cannot_be_written_blames_the_disk(tmp_path, monkeypatch, co
 
 @pytest.mark.parametrize(
     ("limit", "cause"),
-    [("max_page_count = 2", "disk is full, so"), ("query_only = 1", "read-only")],
+    [("max_page_count = 2", "disk is full,"), ("query_only = 1", "read-only")],
 )
 def test_a_database_that_cannot_be_written_blames_the_disk(tmp_path, limit, cause):
     with pytest.raises(InputError, match=cause), transaction(tmp_path / "a", SCHEMA) as db:
@@ -56,3 +56,15 @@ def test_the_folder_is_synced_after_the_rename(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "fsync", note)
     write_file(tmp_path / "a", b"1")
     assert synced == [(False, False), (True, True)]
+
+
+def test_reading_leaves_a_file_alone_when_only_its_format_number_would_change(tmp_path):
+    def format_of_file(migrations, write=False):
+        with transaction(tmp_path / "a", migrations, write) as db:
+            return db.execute("PRAGMA user_version").fetchone()[0]
+
+    assert format_of_file(SCHEMA) == 1
+    before = (tmp_path / "a").read_bytes()
+    assert format_of_file([*SCHEMA, []]) == 1
+    assert (tmp_path / "a").read_bytes() == before
+    assert format_of_file([*SCHEMA, []], write=True) == 2

@@ -44,7 +44,7 @@ def test_a_write_that_fails_midway_leaves_the_earlier_file(tmp_path):
 
     path = tmp_path / "results.csv"
     write_file(path, b"earlier")
-    with pytest.raises(InputError, match=r"results\.csv.*No space"):
+    with pytest.raises(InputError, match=r"results\.csv.*disk is full"):
         write_file(path, full_disk())
     assert path.read_bytes() == b"earlier"
     assert list(tmp_path.iterdir()) == [path]
