@@ -4,14 +4,15 @@ import gzip
 import io
 import re
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 
 from core.errors import InputError
-from core.exhibit import Exhibit, PenPage, ScanPage, sha256_of
+from core.exhibit import Exhibit, PenPage, sha256_of
 from core.read import limits
+from core.read.layers import LAYER, chosen_layer
 from core.read.pages import naming
 from core.read.text import decode
 
@@ -33,6 +34,7 @@ IMAGE_SIGNATURES = {
 
 
 def read_file(path: Path) -> bytes:
+    """The file's bytes, or an input error that says why they cannot be had."""
     with naming(str(path)):
         try:
             if path.exists() and not path.is_file():
@@ -47,17 +49,31 @@ def read_file(path: Path) -> bytes:
 def read_exhibit(
     data: bytes, name: str, columns: Mapping[str, str] | None = None, colour: bool = False
 ) -> Exhibit:
-    """`name` is used in messages only. `columns` maps a pen table's roles to its column names."""
+    """A file's pages. `name` is used in messages only.
+
+    `columns` holds what the examiner chose: a pen table's column name for each role in
+    `core.read.columns.ROLES`, and under "layer" one of `core.read.layers.LAYERS`.
+    `colour` adds each scan's full-size colour picture.
+    """
     # Absurd values in a damaged file overflow on their way to being dropped.
     with naming(name), np.errstate(all="ignore"):
         _check_size(len(data))
         sha256 = sha256_of(data)
         if data.startswith(b"\x1f\x8b"):
             data = _unzipped(data)
-        scans = _scan_pages(data, name, colour)
-        if scans is not None:
-            return Exhibit("scan", sha256, scans)
-        return Exhibit("pen", sha256, tuple(_pen_pages(data, columns)))
+        roles = dict(columns or {})
+        layer = chosen_layer(roles.pop(LAYER, None))
+        for kind, signature in IMAGE_SIGNATURES.items():
+            if re.match(signature, data, re.DOTALL):
+                from core.read.image import read_image
+
+                return Exhibit("scan", sha256, read_image(data, kind, name, colour))
+        if b"%PDF-" in data[:1024]:
+            from core.read.pdf import read_pdf
+
+            found, pages = read_pdf(data, name, colour, layer)
+            return Exhibit(found, sha256, pages)
+        return Exhibit("pen", sha256, tuple(_pen_pages(data, roles)))
 
 
 def _check_size(size: int) -> None:
@@ -71,19 +87,6 @@ def _unzipped(data: bytes) -> bytes:
         raise InputError("the gzip file is damaged or cut short. Copy it again.") from error
     limits.check(len(content), limits.TEXT_BYTES, "bytes once unzipped")
     return content
-
-
-def _scan_pages(data: bytes, name: str, colour: bool) -> Sequence[ScanPage] | None:
-    for kind, signature in IMAGE_SIGNATURES.items():
-        if re.match(signature, data, re.DOTALL):
-            from core.read.image import read_image
-
-            return read_image(data, kind, name, colour)
-    if b"%PDF-" in data[:1024]:
-        from core.read.pdf import read_pdf
-
-        return read_pdf(data, name, colour)
-    return None
 
 
 def _pen_pages(data: bytes, columns: Mapping[str, str] | None) -> list[PenPage]:

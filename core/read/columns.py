@@ -78,6 +78,7 @@ def positions(header: Sequence[str], chosen: Mapping[str, str]) -> dict[str, int
 
 
 def unknown_columns(cause: str, header: Sequence[str]) -> UnknownColumns:
+    """The error that offers a table's columns for mapping."""
     names = [cell.strip() for cell in header if cell.strip()]
     return UnknownColumns(
         f"{cause} (its columns: {', '.join(names)[:200]}). Name them x, y and stroke in the "

@@ -14,6 +14,7 @@ TIME_AND_LAYER = (0x88, 0x90)
 
 
 def read_digimemo(data: bytes) -> list[PenPage]:
+    """One page in thousandths of an inch, without times."""
     limits.check_points(len(data) // 4)
     offsets, strokes = [], []
     at, stroke, down, lifting = HEADER_BYTES, 0, False, False

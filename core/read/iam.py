@@ -9,6 +9,7 @@ ATTRIBUTES = ("x", "y", "time", "pressure")
 
 
 def read_iam(root: Element) -> list[PenPage]:
+    """One page from a `WhiteboardCaptureSession` element, in the sensor's units."""
     traces = [
         plain_numbers(
             [point.get(name, "nan") for point in stroke.findall("Point") for name in ATTRIBUTES]

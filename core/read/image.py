@@ -1,12 +1,13 @@
 """PNG, JPEG, TIFF, BMP, WebP and HEIC."""
 
 import io
+import math
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import numpy as np
-from PIL import ExifTags, Image, ImageFilter, ImageOps
+from PIL import ExifTags, Image, ImageChops, ImageFilter, ImageOps
 
 from core.arrays import Image as Pixels
 from core.errors import InputError
@@ -23,6 +24,8 @@ TAG = ExifTags.Base
 SCREEN_DPI = 96  # programs write 72 or 96 when they do not know
 LONGEST_PAPER_MM = 450
 SHORTEST_PAPER_MM = 30
+LONGEST_TINT = 2000  # pixels
+GREY_SPREAD = 8  # levels between the channels of a grey picture that was stored as colour
 CAMERA_TAGS = (TAG.FocalLength, TAG.FNumber)
 
 
@@ -65,6 +68,15 @@ def dark_on_light(grey: Pixels) -> Pixels:
     return grey if paper_on_black else 255 - grey
 
 
+def tint(rgb: Image.Image, size: tuple[int, int]) -> Pixels | None:
+    """(h, w, 3) RGB of a page of `size` pixels, reduced by a whole factor. None if it is grey."""
+    small = rgb if rgb.size == size else rgb.resize(size)
+    small = small.reduce(math.ceil(max(size) / LONGEST_TINT))
+    red, green, blue = small.split()
+    spread = max(np.asarray(ImageChops.difference(green, band)).max() for band in (red, blue))
+    return np.asarray(small) if spread > GREY_SPREAD else None
+
+
 @contextmanager
 def _opened(data: bytes, kind: str) -> Iterator[Image.Image]:
     try:
@@ -104,7 +116,7 @@ def _page(image: Image.Image, colour: bool) -> ScanPage:
     photographed = any(tag in exif.get_ifd(ExifTags.IFD.Exif) for tag in CAMERA_TAGS)
     to_scale = "dpi" in image.info and not photographed
     ImageOps.exif_transpose(image, in_place=True)
-    grey = _grey(image)
+    grey, rgb = _grey(image), _rgb(image)
     dpi = max(across, down)
     if min(across, down) > 0 and 1.01 < dpi / min(across, down) <= 4.5:
         size = round(grey.width * dpi / across), round(grey.height * dpi / down)
@@ -115,16 +127,17 @@ def _page(image: Image.Image, colour: bool) -> ScanPage:
     return ScanPage(
         dark_on_light(np.asarray(grey)),
         plausible_dpi(dpi, *grey.size) if to_scale else None,
-        _colour(image, grey.size) if colour else None,
+        np.asarray(rgb.resize(grey.size)) if rgb and colour else None,
+        tint(rgb, grey.size) if rgb else None,
     )
 
 
-def _colour(image: Image.Image, size: tuple[int, int]) -> Pixels | None:
+def _rgb(image: Image.Image) -> Image.Image | None:
     if Image.getmodebase(image.mode) == "L" or image.mode == "LAB":
         return None
-    if image.has_transparency_data and np.asarray(image.convert("RGBA"))[..., 3].min() < 255:
+    if image.has_transparency_data and image.convert("RGBA").getchannel("A").getextrema()[0] != 255:
         return None  # such ink may be held in alpha alone
-    return np.asarray(image.convert("RGB").resize(size))
+    return image if image.mode == "RGB" else image.convert("RGB")
 
 
 def _grey(image: Image.Image) -> Image.Image:

@@ -74,6 +74,7 @@ class Formats:
 
 
 def read_inkml(root: Element) -> list[PenPage]:
+    """One page from an `ink` element, in the units of its first trace's X channel."""
     found = list(_traces(root))
     limits.check_strokes(len(found))
     limits.check_points(sum((trace.text or "").count(",") + 1 for trace, _ in found))

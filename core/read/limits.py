@@ -16,33 +16,41 @@ SPLIT = "Split it into smaller files"
 
 
 def check(count: float, limit: int, what: str, remedy: str = SPLIT) -> None:
+    """Refuse `count` of `what` if that is over `limit`. The checks below name their own limit."""
     if count > limit:
         raise InputError(f"it has more than the limit of {limit:,} {what}. {remedy}.")
 
 
 def check_pixels(width: float, height: float) -> None:
+    """Refuse a page of too many pixels."""
     check(width * height, PAGE_PIXELS, "pixels on a page", "Scan it at 300 to 600 dpi")
 
 
 def check_pages(count: int) -> None:
+    """Refuse a file of too many pages."""
     check(count, PAGES, "pages")
 
 
 def check_points(count: int) -> None:
+    """Refuse too many pen samples."""
     check(count, PEN_POINTS, "pen points")
 
 
 def check_strokes(count: int) -> None:
+    """Refuse too many pen strokes."""
     check(count, PEN_STROKES, "pen strokes")
 
 
 def check_text(size: int) -> None:
+    """Refuse text of too many bytes."""
     check(size, TEXT_BYTES, "bytes of text")
 
 
 def check_rows(count: int) -> None:
+    """Refuse a table of too many rows."""
     check(count, TABLE_ROWS, "rows")
 
 
 def check_cells(count: int) -> None:
+    """Refuse a table of too many cells."""
     check(count, TABLE_CELLS, "cells")

@@ -15,6 +15,7 @@ READERS = {"ink": read_inkml, "WhiteboardCaptureSession": read_iam, "xournal": r
 
 
 def read_markup(text: str) -> list[PenPage]:
+    """The pages of the pen data in an XML document, whichever format its elements show."""
     limits.check(text.count("<"), limits.XML_TAGS, "XML tags")
     limits.check(text.count("="), 4 * limits.XML_TAGS, "XML attributes")
     if "<!ATTLIST" in text:  # default attributes multiply as entities do

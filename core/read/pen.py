@@ -40,6 +40,7 @@ def from_traces(traces: Sequence[Floats]) -> Samples:
 
 
 def require_strokes(count: int) -> None:
+    """Refuse a file in which `count` strokes, samples or written pages were found, if that is 0."""
     if not count:
         raise InputError("it holds no pen strokes. Export it again with the writing in it.")
 

@@ -10,6 +10,7 @@ from core.read.pen import Samples, in_seconds, pen_page, plain_numbers
 
 
 def read_svc(text: str) -> list[PenPage]:
+    """One page in the tablet's units, without the samples in the air."""
     limits.check_points(text.count("\n"))
     count, *lines = filter(str.strip, text.split("\n"))
     rows = [plain_numbers(line) for line in lines]

@@ -50,10 +50,12 @@ def find_header(
 
 
 def first_lines(text: str) -> list[str]:
+    """The lines among which a header is looked for."""
     return text[:100_000].split("\n")[:LINES_ABOVE_HEADER]
 
 
 def split(line: str, separator: str) -> list[str]:
+    """One line's cells. A space as `separator` stands for any run of white space."""
     if separator == " ":
         return line.split()
     return next(csv.reader([line], delimiter=separator, skipinitialspace=True))

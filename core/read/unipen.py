@@ -17,6 +17,7 @@ SEGMENTS_A_LINE = 6
 
 
 def read_unipen(text: str) -> list[PenPage]:
+    """One page in the file's units across, with y down."""
     limits.check_points(text.count("\n"))
     settings = {"COORD": "X Y"}
     traces: list[Floats] = []

@@ -13,6 +13,7 @@ from core.read.pen import from_traces, pen_page, plain_numbers, require_strokes
 
 
 def read_xournal(root: Element) -> list[PenPage]:
+    """The written pages of a `xournal` element, in points."""
     pages = [
         [stroke for stroke in page.iter("stroke") if stroke.get("tool", "pen") == "pen"]
         for page in root.findall("page")

@@ -163,3 +163,13 @@ def test_paths(tmp_path):
         read_file(tmp_path)
     path.write_bytes(b"content")
     assert read_file(path) == b"content"
+
+
+@pytest.mark.parametrize("kind", ["PNG", "PDF"])
+def test_a_reduced_colour_picture_comes_with_a_page_that_has_colour(kind):
+    large = PAGE.resize((2700, 1800))
+    blue = Image.merge("RGB", [large, large, Image.new("L", large.size, 255)])
+    tint = read(saved(blue, kind, dpi=(300, 300))).tint
+    assert tint.shape == (900, 1350, 3)
+    assert tint[112, 337].tolist() == pytest.approx([0, 0, 255], abs=30)
+    assert read(saved(PAGE.convert("RGB"), kind, dpi=(300, 300))).tint is None
