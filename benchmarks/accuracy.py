@@ -10,18 +10,20 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.corpus import rows_of
 from core.analysis.page import analyse, analyse_page, with_words
 from core.document import PageSetup
 from core.evaluation import metrics
-from core.evaluation.dataset import UNSEEN_FOLD, read_index, true_words
-from core.evaluation.pairs import NOVEL, Pairs
+from core.evaluation.dataset import UNSEEN_FOLD, true_words
+from core.evaluation.pairs import LEFT_OUT, Pairs
 from core.evaluation.segmentation import score_words
-from core.evaluation.summary import Rates, rates, summarise
+from core.evaluation.summary import sets, summary
 from core.evaluation.variants import BOTH_SHORT, DISGUISED, NATURAL, SHORT, UNFORESEEN
 from core.evidence.compare import compare
 from core.evidence.word_distance import curves_of, distances
 from core.model import load_model
 from core.words.segment import make_word
+from workbench.results.error_rates import rate_cells
 from workbench.validation.runs import validate_comparisons
 
 ENROLLED_SIGNATURES = 5
@@ -30,35 +32,35 @@ ENROLLED_SIGNATURES = 5
 def pairs(_: Path) -> None:
     """Cross-validated when the model was fitted, and stored in it."""
     scored = Pairs.of_model(load_model())
-    novel = np.char.endswith(scored.collection, NOVEL)
-    pooled = [
-        rates(scored[rows], name, "all", form)
-        for name, among in (("all", ~novel), (f"all{NOVEL}", novel))
+    left_out = scored.collection_left_out
+    pooled = {
+        (name, "all", form): scored[rows]
+        for name, among in (("all", ~left_out), (f"all{LEFT_OUT}", left_out))
         for form in (NATURAL, SHORT, BOTH_SHORT, DISGUISED, UNFORESEEN)
         if (rows := among & (scored.form == form)).any()
-    ]
-    for row in [*summarise(scored), *pooled]:
-        print(_line(row))
+    }
+    for key, part in (sets(scored) | pooled).items():
+        print(_line(", ".join(key), part))
 
 
-def _line(r: Rates) -> str:
+def _line(name: str, scored: Pairs) -> str:
     def span(interval: tuple[float, float] | None, form: str) -> str:
-        return f" ({interval[0]:{form}} to {interval[1]:{form}})" if interval else ""
+        return f"{interval[0]:{form}} to {interval[1]:{form}}" if interval else "none"
 
+    s = summary(scored)
     return (
-        f"{r.data}, {r.comparison}, {r.form}: {r.writers} writers, {r.same_pairs} same-writer "
-        f"pairs; EER {r.eer:.1%}{span(r.eer_interval, '.1%')}, Cllr {r.cllr:.3f}"
-        f"{span(r.cllr_interval, '.2f')}; style {r.style_eer:.1%}, KS {r.ks_eer:.1%}, "
-        f"KL {r.kl_eer:.1%}; wrong at probable {r.badly_wrong_same:.2%} and "
-        f"{r.badly_wrong_different:.2%}; abstained {r.abstained:.1%}; kept {r.kept:.1%}, "
-        f"set aside {r.set_aside:.1%}"
+        f"{name}: {'; '.join(f'{key} {text}' for key, text in rate_cells(s.rates).items())}; "
+        f"intervals: EER {span(s.eer_interval, '.1%')}, Cllr {span(s.cllr_interval, '.2f')}; "
+        f"style {s.style_eer:.1%}, KS {s.ks_eer:.1%}, KL {s.kl_eer:.1%}; wrong at probable "
+        f"{s.badly_wrong_same:.2%} and {s.badly_wrong_different:.2%}; kept {s.kept:.1%}, "
+        f"set aside {s.set_aside:.1%}"
     )
 
 
 def dual(corpus: Path) -> None:
     """Real paper against a real tablet. No part of the model was fitted on it."""
     model = load_model()
-    sheets = [(row, analyse(row.exhibit(), model)) for row in read_index(corpus / "dual/index.csv")]
+    sheets = [(row, analyse(row.exhibit(), model)) for row in rows_of(corpus, "dual")]
     results = [
         (a.writer == b.writer, compare(scan, [pen], model))
         for (a, scan), (b, pen) in product(sheets, repeat=2)
@@ -78,17 +80,14 @@ def dual(corpus: Path) -> None:
 
 def persian(corpus: Path) -> None:
     """A language that nothing was fitted on, in a script that was fitted on paper alone."""
-    scored, _ = validate_comparisons(corpus / "persian/index.csv", load_model(), lambda *_: None)
-    scored = scored[scored.form == NATURAL]
-    wrong = np.average(scored.log10_lr[~scored.same] >= 1, weights=scored.weight[~scored.same])
-    print(_line(rates(scored, "persian", "pen against pen", NATURAL)))
-    print(f"persian, different writers at indications: {wrong:.1%}")
+    scored = validate_comparisons(rows_of(corpus, "persian"), load_model(), lambda *_: None).pairs
+    print(_line("persian", scored[scored.form == NATURAL]))
 
 
 def words(corpus: Path) -> None:
     model = load_model()
     for name in "vietnamese", "wordlists", "arabic_words", "washington":
-        rows = [row for row in read_index(corpus / name / "index.csv") if row.fold == UNSEEN_FOLD]
+        rows = [row for row in rows_of(corpus, name) if row.fold == UNSEEN_FOLD]
         truths = [(row, true_words(row)) for row in rows]
         pages = [(row, analyse(row.exhibit(), model), truth) for row, truth in truths if truth]
         print(name, score_words(pages))
@@ -97,7 +96,7 @@ def words(corpus: Path) -> None:
 def signatures(corpus: Path) -> None:
     """A signature's mean word distance from five of its writer's, over theirs from each other."""
     model, scores, own = load_model(), {"shape": [], "shape, speed and pressure": []}, []
-    rows = sorted(read_index(corpus / "signatures/index.csv"), key=lambda r: (r.writer, r.label))
+    rows = sorted(rows_of(corpus, "signatures"), key=lambda r: (r.writer, r.label))
     within = np.array(list(combinations(range(ENROLLED_SIGNATURES), 2)))
     for _, group in groupby(rows, key=lambda row: row.writer):
         stretches = []

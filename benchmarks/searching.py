@@ -13,8 +13,9 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.corpus import COLLECTIONS, FITTED_ON, rows_of
 from core.evaluation import identification
-from core.evaluation.dataset import FOLDS, Row, read_index
+from core.evaluation.dataset import FOLDS, Row
 from core.evaluation.trials import forms_wanted
 from core.evaluation.variants import study
 from core.evidence.style import Profiles
@@ -25,7 +26,7 @@ from core.writers.identification import group
 from workbench.cli.progress import Ticker
 from workbench.validation.runs import mapping
 
-FITTED_ON = "arabic arabic_words csafe iam letters ruled vietnamese whiteboard wordlists"
+WORD_LISTS = COLLECTIONS["wordlists"][0]
 
 
 def models_without(rows: Sequence[Row], folder: Path) -> dict[int | str, Model]:
@@ -43,8 +44,8 @@ def models_without(rows: Sequence[Row], folder: Path) -> dict[int | str, Model]:
     whole = fit.fitted_arrays(trials, suitability, fit.style_of(rows, studied, shipped), shipped)
     print(f"shipped model {shipped.version}, fitted again {saved('whole', whole).version}")
     models: dict[int | str, Model] = {}
-    for without in *range(FOLDS), "wordlists":
-        kept = trials[(trials.collection if without == "wordlists" else trials.fold) != without]
+    for without in *range(FOLDS), WORD_LISTS:
+        kept = trials[(trials.collection if without == WORD_LISTS else trials.fold) != without]
         arrays = shipped.arrays(*READING) | fit.style_of(rows, studied, shipped, without)
         calibration = np.array(calibrate(kept, suitability).to_json())
         models[without] = saved(without, arrays | {"calibration": calibration})
@@ -72,12 +73,12 @@ def report(name: str, parts: Sequence[tuple[Sequence[Row], Model]], words: int |
 
 def main(corpus: Path, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    rows = {name: read_index(corpus / name / "index.csv") for name in FITTED_ON.split()}
+    rows = {name: rows_of(corpus, name) for name in FITTED_ON.split()}
     models = models_without([row for own in rows.values() for row in own], folder)
     for name in "whiteboard", "arabic", "iam":
         folds = [([r for r in rows[name] if r.fold == f], models[f]) for f in range(FOLDS)]
         report(name, folds, None)
-    report("wordlists, ten words", [(rows["wordlists"], models["wordlists"])], 10)
+    report("wordlists, ten words", [(rows["wordlists"], models[WORD_LISTS])], 10)
 
 
 if __name__ == "__main__":

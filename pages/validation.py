@@ -1,37 +1,22 @@
 """Validation: how often the method is wrong on pairs whose writers are known."""
 
-import numpy as np
 import streamlit as st
 
 from core.evaluation import metrics
 from core.evaluation.pairs import Pairs
+from core.evaluation.summary import summary
 from workbench.app import session
+from workbench.app.plots import show_plot
 from workbench.app.text import attempt, table
-from workbench.charts.validation import calibration_chart, roc_chart, tippett_chart
-from workbench.validation import error_rates
+from workbench.charts.validation import calibration_plot, roc_plot, tippett_plot
+from workbench.results.error_rates import MEANINGS, STAND_INS, rate_cells
+from workbench.validation import scored, views
 
 MODELS, OWN = "The model's validation", "This laboratory's own"
 ALL = "all"
-MEANINGS = {
-    "EER": "Equal error rate: the share of each kind of pair that is wrong, at the threshold "
-    "where the two shares are equal.",
-    "Cllr": "The cost of the likelihood ratios: 0 is perfect, and 1 is no better than abstaining.",
-    "Misleading, same writer": "Same-writer pairs placed at “indications did not” or stronger.",
-    "Misleading, different": "Different-writer pairs placed at “indications” or stronger.",
-    "Abstained": "Pairs for which no likelihood ratio was given. They count as LR = 1.",
-}
 
 
-def chosen_source() -> Pairs:
-    source = st.segmented_control(
-        "Source", [MODELS, OWN], default=MODELS, required=True, label_visibility="collapsed"
-    )
-    if source == MODELS:
-        st.caption(
-            "Pairs of known origin, cross-validated by writer. Disguise is simulated, and a "
-            "rendered scan is drawn from pen data. Casework varies more, so expect more errors."
-        )
-        return error_rates.model_pairs(session.model())
+def own_pairs() -> scored.Scored:
     st.caption(
         "Run `workbench validate INDEX.csv --out pairs.csv` on your own labelled writing, "
         "and upload the result."
@@ -39,57 +24,81 @@ def chosen_source() -> Pairs:
     upload = st.file_uploader("Scored pairs", label_visibility="collapsed")
     if upload is not None:
         with attempt():
-            return error_rates.read_pairs(upload.getvalue(), upload.name)
+            return scored.read_scored(upload.getvalue(), upload.name)
     st.stop()
 
 
-def narrowed(pairs: Pairs, label: str, labels: error_rates.Labels, optional: bool = False) -> Pairs:
-    options = sorted(np.unique(labels).tolist(), key=error_rates.in_order)
-    chosen = st.selectbox(label, [ALL, *options] if optional else options, key=label)
-    return pairs if optional and chosen == ALL else pairs[labels == chosen]
+def narrowed(pairs: Pairs, label: str, choices: views.Choices, optional: bool = False) -> Pairs:
+    chosen = st.selectbox(label, [ALL, *choices] if optional else list(choices), key=label)
+    return pairs[choices[chosen]] if chosen in choices else pairs
 
 
-def show_plots(pairs: Pairs) -> None:
-    figures, intervals = error_rates.figures(pairs), error_rates.intervals(pairs)
+def show_figures(pairs: Pairs) -> None:
+    figures = summary(pairs)
+    cells = rate_cells(figures.rates)
+    intervals = {"EER": (figures.eer_interval, ".1%"), "Cllr": (figures.cllr_interval, ".2f")}
     for column, (name, meaning) in zip(st.columns(len(MEANINGS)), MEANINGS.items(), strict=True):
-        column.metric(name, figures[name], help=meaning)
-        if name in intervals:
-            column.caption(f"95%: {intervals[name]}", help="From resampling the writers.")
-    scored = pairs.log10_lr, pairs.same, pairs.weight
-    charts = {
-        "ROC": roc_chart(metrics.roc(*scored), metrics.eer(*scored)),
-        "Tippett plot": tippett_chart(metrics.tippett(*scored)),
-        "Calibration": calibration_chart(metrics.calibration(*scored)),
+        column.metric(name, cells[name], help=meaning)
+        span, form = intervals.get(name, (None, ""))
+        if span:
+            column.caption(
+                f"95%: {span[0]:{form}} to {span[1]:{form}}", help="From resampling the writers."
+            )
+        if name == "Cllr":
+            column.caption(f"Cllr-min {figures.cllr_min:.2f}", help="If perfectly calibrated.")
+    given = pairs.log10_lr, pairs.same, pairs.weight
+    plots = {
+        "ROC": roc_plot(metrics.roc(*given), figures.rates.eer),
+        "Tippett plot": tippett_plot(metrics.tippett(*given)),
+        "Calibration": calibration_plot(metrics.reliability(*given)),
     }
-    for column, (title, chart) in zip(st.columns(3), charts.items(), strict=True):
-        column.markdown(f"**{title}**")
-        column.image(chart, width="stretch")
+    for column, (title, plot) in zip(st.columns(3), plots.items(), strict=True):
+        with column:
+            st.markdown(f"**{title}**")
+            show_plot(plot, title)
 
 
 st.title("Validation")
-pairs = chosen_source()
-boxes = st.columns(5)
-with boxes[0]:
-    pairs = error_rates.with_evidence(pairs, st.selectbox("Evidence", list(error_rates.EVIDENCE)))
-with boxes[1]:
-    pairs = every_kind = narrowed(pairs, "Questioned writing", error_rates.forms(pairs))
-with boxes[2]:
-    pairs = narrowed(pairs, "Comparison", pairs.comparison)
-with boxes[3]:
-    pairs = narrowed(pairs, "Amount of writing", error_rates.amounts(pairs), optional=True)
-with boxes[4]:
-    pairs = narrowed(pairs, "Data", error_rates.data_sets(pairs), optional=True)
+source = st.segmented_control(
+    "Source", [MODELS, OWN], default=MODELS, required=True, label_visibility="collapsed"
+)
+known = scored.of_model(session.model()) if source == MODELS else own_pairs()
+if warning := scored.seen_warning(known.files_seen):
+    st.warning(warning, icon=":material/warning:")
+st.caption(
+    f"Pairs of known origin{', cross-validated by writer' * (source == MODELS)}. {STAND_INS} "
+    "Casework varies more, so expect more errors."
+)
 
-if error_rates.has_both_kinds(pairs):
-    show_plots(pairs)
+boxes = st.columns([2, 4, 3, 3, 4])
+with boxes[0]:
+    pairs = views.with_evidence(known.pairs, st.selectbox("Evidence", list(views.EVIDENCE)))
+with boxes[1]:
+    pairs = every_kind = narrowed(pairs, "Questioned writing", views.by_form(pairs))
+with boxes[2]:
+    pairs = narrowed(pairs, "Comparison", views.by_label(pairs.comparison))
+with boxes[3]:
+    pairs = narrowed(pairs, "Amount of writing", views.by_amount(pairs), optional=True)
+with boxes[4]:
+    pairs = narrowed(pairs, "Data", views.by_label(pairs.data), optional=True)
+
+if pairs.has_both_kinds:
+    show_figures(pairs)
 else:
     st.info("Error rates need both same-writer and different-writer pairs. Widen the choice.")
 
 st.subheader("By amount of writing")
-table(error_rates.breakdown(every_kind, "Shorter side", error_rates.amounts(every_kind)))
+table(views.breakdown(every_kind, "Shorter side", views.by_amount(every_kind)))
 st.subheader("By data")
-table(error_rates.breakdown(every_kind, "Data", error_rates.data_sets(every_kind)))
+table(views.breakdown(every_kind, "Data", views.by_label(every_kind.data)))
 st.caption(
     "Different-writer pairs are a sample that holds all of the most alike. "
     "Rates weight each by the number of pairs that it stands for."
 )
+if source == MODELS:
+    st.subheader("What reports quote")
+    st.caption(
+        "The combined evidence, whatever is chosen above. “New writers” is the choice "
+        f"“{views.POOLED_FORMS}”: whole pages, short pieces and several references together."
+    )
+    table(views.quoted_table(views.quoted_by(session.model())))

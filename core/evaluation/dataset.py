@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -21,13 +22,15 @@ FEWEST_WRITERS_TO_SPLIT = 12  # a smaller collection stays in one fold, or no pa
 
 @dataclass(frozen=True)
 class Row:
+    """One file of an index. `fold` is its writer's, from 0."""
+
     path: Path
     collection: str
     writer: str  # unique across collections; empty where unknown
     sheet: str
     text: str
     label: str
-    script: str
+    script: str  # empty where the index does not state it
     rendered: bool
     fold: int
 
@@ -37,38 +40,74 @@ class Row:
 
 @dataclass(frozen=True, eq=False)
 class TrueWords:
-    boxes: list[Box]
+    boxes: list[Box]  # in the page's own pixels or pen units
     texts: list[str]
     samples: Floats | None = None  # a pen file's points, with the word of each
     word: Ints | None = None
 
 
-def read_index(index: Path) -> list[Row]:
+def read_index(index: Path, collection: str = "", script: str = "") -> list[Row]:
+    """The files that an index lists. `collection` and `script` serve where a row states none."""
+    return _rows(_records(index, collection or _unnamed(index, [index]), script))
+
+
+def read_indexes(indexes: Sequence[Path]) -> list[Row]:
+    """Two indexes share their writers only where both name the same collection."""
+    distinct = list({index.resolve(): index for index in indexes}.values())
+    return _rows([r for index in distinct for r in _records(index, _unnamed(index, distinct), "")])
+
+
+def _unnamed(index: Path, among: Sequence[Path]) -> str:
+    """Enough of the end of its path to tell it from the others."""
+    own, paths = index.resolve().parts, [other.resolve().parts for other in among]
+    length = 2
+    while sum(path[-length:] == own[-length:] for path in paths) > 1:
+        length += 1
+    return "/".join(own[-length:])
+
+
+def _records(index: Path, collection: str, script: str) -> list[dict[str, str]]:
     records = read_table(read_file(index), str(index), required=("file", "writer"))
     if not records:
         raise InputError(f"{index}: it lists no files. Add a row for each, with its writer.")
-    collection = index.resolve().parent.name
-    # Dealt out in a scrambled order, so that folds are even and do not follow the numbering.
-    writers = sorted(
-        {r["writer"] for r in records}, key=lambda w: hashlib.sha256(w.encode()).digest()
-    )
-    folds = FOLDS if len(writers) >= FEWEST_WRITERS_TO_SPLIT else 1
-    fold = {writer: place % folds for place, writer in enumerate(writers)}
-    usual_script = "arabic" if collection.startswith(("arabic", "persian")) else "latin"
+    return [
+        record
+        | {
+            "file": str(index.parent / record["file"]),
+            "sheet": record.get("sheet") or str(index.parent / record["file"]),
+            "collection": record.get("collection") or collection,
+            "script": record.get("script", "").lower() or script,
+        }
+        for record in records
+    ]
+
+
+def _rows(records: Sequence[Mapping[str, str]]) -> list[Row]:
+    folds = {
+        collection: _folds({r["writer"] for r in records if r["collection"] == collection})
+        for collection in {record["collection"] for record in records}
+    }
     return [
         Row(
-            path=index.parent / record["file"],
-            collection=collection,
-            writer=record["writer"] and f"{collection}/{record['writer']}",
-            sheet=record.get("sheet") or record["file"],
+            path=Path(record["file"]),
+            collection=record["collection"],
+            writer=record["writer"] and f"{record['collection']}/{record['writer']}",
+            sheet=record["sheet"],
             text=record.get("text", ""),
             label=record.get("label", ""),
-            script=record.get("script", "").lower() or usual_script,
+            script=record["script"],
             rendered=record.get("kind") == "rendered",
-            fold=fold[record["writer"]],
+            fold=folds[record["collection"]][record["writer"]],
         )
         for record in records
     ]
+
+
+def _folds(writers: set[str]) -> dict[str, int]:
+    """Dealt out in a scrambled order, so that folds are even and do not follow the numbering."""
+    scrambled = sorted(writers, key=lambda writer: hashlib.sha256(writer.encode()).digest())
+    count = FOLDS if len(writers) >= FEWEST_WRITERS_TO_SPLIT else 1
+    return {writer: place % count for place, writer in enumerate(scrambled)}
 
 
 def true_words(row: Row) -> TrueWords | None:

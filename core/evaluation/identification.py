@@ -100,6 +100,7 @@ def trials(sheets: Sequence[SearchedFile], model: Model) -> Iterator[Trial]:
 
 
 def summarise(done: Sequence[Trial]) -> SearchRates:
+    """The rates over all of these searches."""
     if not done:
         raise InputError("No writer has three files that differ. Add more files to the index.")
     writers, searched, *outcomes = map(np.array, zip(*done, strict=True))

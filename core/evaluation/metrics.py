@@ -1,7 +1,7 @@
 """Error rates of scored pairs.
 
-Every measure takes `(log10_lrs, same, weights=None)`: one log10 likelihood ratio (or any score,
-for `roc`, `eer` and `cllr_min`) and one same-writer flag a pair. A weight of 2 counts a pair twice.
+Every measure takes `(log10_lrs, same, weights=None)`, each of shape (pairs,): a log10 likelihood
+ratio (or any score, for `roc`, `eer` and `cllr_min`), a same-writer flag, and how often it counts.
 Both kinds of pair must be present, or the measure raises ValueError.
 """
 
@@ -48,6 +48,7 @@ class Misleading(NamedTuple):
 
 
 def roc(scores: Floats, same: Bools, weights: Floats | None = None) -> Roc:
+    """The receiver operating characteristic, with a threshold at each distinct score."""
     values, of_same, of_different = _tally(scores, same, weights)
     misses = np.append(0.0, np.cumsum(of_same))
     false_alarms = np.append(np.cumsum(of_different[::-1])[::-1], 0.0)
@@ -71,12 +72,14 @@ def cllr_min(scores: Floats, same: Bools, weights: Floats | None = None) -> floa
     return _cost(_pool_adjacent_violators(of_same, of_different), of_same, of_different)
 
 
-def calibration(log10_lrs: Floats, same: Bools, weights: Floats | None = None) -> Reliability:
+def reliability(log10_lrs: Floats, same: Bools, weights: Floats | None = None) -> Reliability:
+    """Stated against supported log10 LRs, by isotonic regression (Brümmer and du Preez 2006)."""
     values, of_same, of_different = _tally(log10_lrs, same, weights)
     return Reliability(values, _pool_adjacent_violators(of_same, of_different))
 
 
 def tippett(log10_lrs: Floats, same: Bools, weights: Floats | None = None) -> Tippett:
+    """The two curves of a Tippett plot, with a point at each distinct log10 LR."""
     curve = roc(log10_lrs, same, weights)
     return Tippett(curve.thresholds[:-1], 1 - curve.misses[:-1], curve.false_alarms[:-1])
 

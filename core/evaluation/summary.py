@@ -1,74 +1,140 @@
-"""Error rates for each collection, kind of comparison and form of the writing."""
+"""From scored pairs to figures: the one path to the report, the screens and the commands."""
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
+from core.arrays import Floats
 from core.evaluation import metrics
 from core.evaluation.pairs import Pairs
+from core.evaluation.variants import BOTH_SHORT, DISGUISED, NATURAL, POOLED, SHORT
+from core.evidence.calibration import BANDS, COMPARISONS, MISS_RATES, band_of
+from core.evidence.error_rates import ErrorRates, Rates
+from core.evidence.miss_rate import DEFAULT_MISS_RATE
+
+UNDISGUISED = NATURAL, SHORT, BOTH_SHORT, POOLED  # the forms behind a finding's error rates
 
 Interval = tuple[float, float] | None  # 95%, from resampling writers; None with fewer than 20
 
 
 @dataclass(frozen=True)
-class Rates:
-    """Fractions. An abstention counts as LR = 1."""
+class Summary:
+    """`Rates`, and the further figures that a validation gives. All are fractions but Cllr."""
 
-    data: str
-    comparison: str
-    form: str
-    writers: int
-    same_pairs: int
-    different_pairs: int  # those that the weighted sample stands for
-    eer: float
+    rates: Rates
     eer_interval: Interval
-    cllr: float
     cllr_interval: Interval
     cllr_min: float
     style_eer: float
     ks_eer: float
     kl_eer: float
-    misleading_same: float  # wrong at "indications" or stronger
-    misleading_different: float
     badly_wrong_same: float  # wrong at "probable" or stronger
     badly_wrong_different: float
-    abstained: float
     kept: float  # same-writer pairs that default screening refers
     set_aside: float  # different-writer pairs that it does not
 
 
-def summarise(pairs: Pairs) -> list[Rates]:
-    data = np.where(pairs.rendered, np.char.add(pairs.collection, " (rendered)"), pairs.collection)
-    keys = sorted(
-        set(zip(data.tolist(), pairs.comparison.tolist(), pairs.form.tolist(), strict=True))
+@dataclass(frozen=True)
+class Workload:
+    """What screening did at each tolerated miss rate. Each array is (rates,), of fractions."""
+
+    miss_rates: Floats
+    lost: Floats  # same-writer pairs set aside
+    set_aside: Floats  # different-writer pairs set aside
+
+
+def rates(pairs: Pairs) -> Rates:
+    """The error rates of these pairs, which must be of both kinds. See `metrics` for each."""
+    same = pairs.same
+    scored = pairs.log10_lr, same, pairs.weight
+    misleading = metrics.misleading(*scored)
+    return Rates(
+        writers=len(np.union1d(pairs.writer_a, pairs.writer_b)),
+        same_pairs=int(same.sum()),
+        different_pairs=int((~same).sum()),
+        eer=metrics.eer(*scored),
+        cllr=metrics.cllr(*scored),
+        misleading_same=misleading.same,
+        misleading_different=misleading.different,
+        abstained=float(np.average(pairs.abstained, weights=pairs.weight)),
     )
-    groups = {
-        k: pairs[(data == k[0]) & (pairs.comparison == k[1]) & (pairs.form == k[2])] for k in keys
-    }
-    return [rates(group, *key) for key, group in groups.items() if 0 < group.same.mean() < 1]
 
 
-def rates(pairs: Pairs, data: str, comparison: str, form: str) -> Rates:
+def summary(pairs: Pairs) -> Summary:
+    """Every figure for these pairs. Slower than `rates`, since it resamples the writers."""
     same, weight, writers = pairs.same, pairs.weight, (pairs.writer_a, pairs.writer_b)
     scored = pairs.log10_lr, same, weight
-    return Rates(
-        data,
-        comparison,
-        form,
-        len(np.union1d(*writers)),
-        int(same.sum()),
-        round(weight[~same].sum()),
-        metrics.eer(*scored),
+    screened = workload(pairs)
+    default = screened.miss_rates == DEFAULT_MISS_RATE
+    return Summary(
+        rates(pairs),
         metrics.interval(metrics.eer, pairs.log10_lr, *writers, weight),
-        metrics.cllr(*scored),
         metrics.interval(metrics.cllr, pairs.log10_lr, *writers, weight),
         metrics.cllr_min(*scored),
         metrics.eer(pairs.style_log10_lr, same, weight),
         metrics.eer(pairs.ks_log10_lr, same, weight),
         metrics.eer(pairs.kl_log10_lr, same, weight),
-        *metrics.misleading(*scored),
         *metrics.misleading(*scored, level=2),
-        float(np.average(pairs.abstained, weights=weight)),
-        float(pairs.referred[same].mean()),
-        float(np.average(~pairs.referred[~same], weights=weight[~same])),
+        1 - screened.lost[default].item(),
+        screened.set_aside[default].item(),
     )
+
+
+def sets(pairs: Pairs) -> dict[tuple[str, str, str], Pairs]:
+    """The pairs by data, comparison and form. A set that lacks one kind of pair is left out."""
+    columns = pairs.data, pairs.comparison, pairs.form
+    keys = sorted(set(zip(*(column.tolist() for column in columns), strict=True)))
+    return {
+        key: part
+        for key in keys
+        if (part := pairs[np.all([c == k for c, k in zip(columns, key, strict=True)], axis=0)])
+        if part.has_both_kinds
+    }
+
+
+def quoted_rates(pairs: Pairs) -> dict[tuple[int, int], ErrorRates]:
+    """The rates to quote with a finding, by its places in COMPARISONS and in BANDS.
+
+    The pairs must have been scored by a model that was not fitted on their writers.
+    """
+    quoted = {}
+    for (kind, comparison), (band, amount) in product(enumerate(COMPARISONS), enumerate(BANDS)):
+        alike = pairs[(pairs.comparison == comparison) & (band_of(pairs.amount) == band)]
+        undisguised, left_out = np.isin(alike.form, UNDISGUISED), alike.collection_left_out
+        if (plain := alike[undisguised & ~left_out]).has_both_kinds:
+            again = alike[undisguised & left_out]
+            disguised = alike[(alike.form == DISGUISED) & ~left_out]
+            quoted[kind, band] = ErrorRates(
+                **vars(rates(plain)),
+                comparison=f"{comparison}, {amount}",
+                data="; ".join(np.unique(plain.data)),
+                cross_validated=True,
+                collection_left_out=rates(again) if again.has_both_kinds else None,
+                simulated_disguise=rates(disguised) if disguised.has_both_kinds else None,
+            )
+    return quoted
+
+
+def workload(pairs: Pairs) -> Workload:
+    """What screening, by style and then the word tests, does to these pairs at each miss rate.
+
+    Pairs stored by release 0.1 record only the default rate, and so give one point.
+    """
+    if np.isnan(pairs.set_aside_from).any():
+        miss_rates, aside = np.array([DEFAULT_MISS_RATE]), ~pairs.referred[None]
+    else:
+        miss_rates = np.array(MISS_RATES)
+        aside = miss_rates[:, None] >= pairs.set_aside_from
+    lost, set_aside = (
+        np.average(aside[:, rows], axis=1, weights=pairs.weight[rows])
+        for rows in (pairs.same, ~pairs.same)
+    )
+    return Workload(miss_rates, lost, set_aside)
+
+
+def workloads(pairs: Pairs) -> dict[str, Workload]:
+    """For each kind of comparison that has pairs, on the files as they were written."""
+    written = pairs[(pairs.form == NATURAL) & ~pairs.collection_left_out]
+    parts = {kind: written[written.comparison == kind] for kind in COMPARISONS}
+    return {kind: workload(part) for kind, part in parts.items() if part.has_both_kinds}

@@ -13,6 +13,7 @@ Takes = dict[str, dict[str, list[tuple[Stroke, ...]]]]  # writer -> text -> each
 
 
 def read_takes(index: Path) -> Takes:
+    """Each writer's takes of each text, from the `true_word` and `true_text` columns."""
     takes: Takes = defaultdict(lambda: defaultdict(list))
     for row in read_index(index):
         for text, strokes in _labelled_strokes(row.path) if row.writer else ():

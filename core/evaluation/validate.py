@@ -25,6 +25,7 @@ def file_mark(sha256: str) -> int:
 
 
 def seen_in_fitting(hashes: Iterable[str], model: Model) -> int:
+    """How many of the files with these SHA-256 hashes the model was fitted on."""
     return int(np.isin(list(map(file_mark, hashes)), model.arrays("files")["files"]).sum())
 
 
@@ -45,6 +46,7 @@ def validate(rows: Sequence[Row], model: Model, map_: Map) -> tuple[Pairs, int]:
 
 
 def with_writers(rows: Sequence[Row], fewest: int) -> list[Row]:
+    """The rows of known writers, but for imitations. `fewest` must have two sheets or more."""
     rows = [row for row in rows if row.writer and row.label != "simulated"]
     sheets = sorted({(row.writer, row.sheet) for row in rows})
     repeating = sum(len(list(own)) > 1 for _, own in groupby(sheets, key=lambda pair: pair[0]))
@@ -59,6 +61,7 @@ def with_writers(rows: Sequence[Row], fewest: int) -> list[Row]:
 def grouped(
     samples: Sequence[Variant], key: Callable[[Row], tuple[str, int]]
 ) -> list[list[Variant]]:
+    """The samples that share a key, largest group first, so that workers finish together."""
     ordered = sorted(samples, key=lambda sample: key(sample.row))
     groups = [list(group) for _, group in groupby(ordered, key=lambda sample: key(sample.row))]
     return sorted(groups, key=len, reverse=True)

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import TypeAdapter
 
 from core.arrays import Bools, Floats, Ints
-from core.evidence.finding import ErrorRates
+from core.evidence.error_rates import ErrorRates
 from core.model import Model
 
 COMPARISONS = ("scan against scan", "scan against pen", "pen against pen")
@@ -28,12 +28,16 @@ TOWARDS_THE_MEAN = 0.1
 
 
 def band_of(amount: Floats) -> Ints:
+    """The place in BANDS of each amount of writing, in average words."""
     return np.searchsorted(BAND_EDGES, amount)
 
 
 @dataclass(frozen=True)
 class StatisticCalibrator:
-    """A test's log10 LR. The number of distances scales it, and never shifts it."""
+    """A test's log10 LR: 0 at the score `neutral`, and rising as the score falls below it.
+
+    The number of distances scales it, and never shifts it.
+    """
 
     neutral: float
     gain: float
@@ -41,6 +45,7 @@ class StatisticCalibrator:
 
     @staticmethod
     def terms(excess: Any, count: Any) -> list[Any]:
+        """What the two gains multiply, for a score that is `excess` below neutral."""
         return [excess, excess * np.log10(np.clip(count, 8, 4000) / 8)]
 
     def __call__(self, score: Any, count: Any) -> Any:
@@ -104,11 +109,13 @@ class Band:
     bounds: tuple[float, float]
     thresholds: tuple[float, ...]  # for each of MISS_RATES, the log10 LR below which to set aside
     set_aside: tuple[float, ...]  # the share of different-writer pairs below each
-    rates: ErrorRates
+    rates: ErrorRates | None = None  # see core.evaluation.summary.quoted_rates
 
 
 @dataclass(frozen=True)
 class KindCalibrator:
+    """What was fitted for one of COMPARISONS."""
+
     style: tuple[tuple[float, ...], ...]  # weights of `StyleTerms`, one set for each stand-in
     scripts: tuple[str, ...]  # in which this kind of comparison was validated
     lines: dict[str, DistanceCalibrators]  # by unit
@@ -157,13 +164,17 @@ class Calibrator:
         return lines
 
     def band(self, kind: int, band: int) -> Band | None:
+        """By places in COMPARISONS and BANDS. None where nothing was validated."""
         comparison = self.comparisons[kind]
         return comparison.bands[band] if comparison else None
 
     def limits(
         self, kind: Ints, amount: Floats, unusual: Bools, miss_rate: float
     ) -> tuple[Floats, Floats, Floats]:
-        """The lower and upper bound, and the threshold; all NaN where nothing was validated."""
+        """Each pair's lower bound, upper bound and screening threshold, as log10 LRs.
+
+        All are NaN where nothing was validated. `amount` is in average words.
+        """
         table = np.full((3, len(COMPARISONS), len(BANDS)), np.nan, np.float32)
         for number, size in np.ndindex(table.shape[1:]):
             if band := self.band(number, size):

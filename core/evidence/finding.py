@@ -6,6 +6,7 @@ from typing import Literal
 
 from core.arrays import Floats
 from core.document import WordAt
+from core.evidence.error_rates import ErrorRates
 from core.evidence.scale import TERMS, level_of
 
 Decision = Literal["refer", "set_aside"]
@@ -64,21 +65,6 @@ class MatchedWord:
         return replace(
             self, reference=tuple(sorted(moved(*self.reference))), closest=(first, second)
         )
-
-
-@dataclass(frozen=True)
-class ErrorRates:
-    """Measured on writers unseen in fitting, for one kind of comparison. Rates are fractions."""
-
-    comparison: str
-    data: str
-    writers: int
-    same_pairs: int
-    different_pairs: int
-    eer: float
-    cllr: float
-    misleading_same: float  # same-writer pairs at "indications did not" or stronger
-    misleading_different: float  # different-writer pairs at "indications" or stronger
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,8 @@ from scipy.optimize import minimize
 
 from core.arrays import Bools, Floats
 from core.evaluation import metrics
+from core.evaluation.pairs import Pairs
+from core.evaluation.summary import quoted_rates
 from core.evaluation.trials import Trials
 from core.evaluation.variants import (
     BOTH_SHORT,
@@ -38,7 +40,6 @@ from core.evidence.calibration import (
     tempered,
     weighted_test_ratios,
 )
-from core.evidence.finding import ErrorRates
 from core.evidence.style_terms import StyleTerms
 
 FORM_SHARES = {
@@ -64,7 +65,11 @@ DISGUISES = DISGUISED, REAL_DISGUISE
 
 
 def calibrate(trials: Trials, suitability: Calibrator) -> Calibrator:
-    """`suitability` supplies what is not fitted here: the scripts and the limit of atypicality."""
+    """The maps from scores to log10 LRs, their bounds, and the screening thresholds.
+
+    The maps are fitted by weighted logistic regression, and the bounds are empirical
+    (Vergeer et al. 2016). `suitability` supplies the scripts and the limits of atypicality.
+    """
     trials = trials[(trials.reason == 0) & (trials.form != UNFORESEEN)]
     kinds = [trials[trials.kind == kind] for kind in range(len(COMPARISONS))]
     # Tracing a scan hides none of its own artefacts, so such pairs say nothing new of style.
@@ -89,6 +94,23 @@ def calibrate(trials: Trials, suitability: Calibrator) -> Calibrator:
         comparisons.append(comparison)
     calibrator = replace(calibrator, comparisons=tuple(comparisons))
     return replace(calibrator, probably_not=_probably_not(trials, calibrator))
+
+
+def with_error_rates(calibrator: Calibrator, held_out: Pairs) -> Calibrator:
+    """With the rates that findings quote, from pairs that were weighed without their writers."""
+    quoted = quoted_rates(held_out)
+
+    def bands(kind: int, comparison: KindCalibrator) -> tuple[Band | None, ...]:
+        return tuple(
+            band and replace(band, rates=quoted.get((kind, size)))
+            for size, band in enumerate(comparison.bands)
+        )
+
+    comparisons = tuple(
+        comparison and replace(comparison, bands=bands(kind, comparison))
+        for kind, comparison in enumerate(calibrator.comparisons)
+    )
+    return replace(calibrator, comparisons=comparisons)
 
 
 def _started(styles: tuple[tuple[float, ...], ...], scripts: tuple[str, ...]) -> KindCalibrator:
@@ -266,30 +288,4 @@ def _band(
     once = trials.weight * np.mean(~trials.novel)
     lower, upper = np.clip(metrics.elub(fused, same, once), *limits).tolist()
     set_aside = [np.average(style[~same] < t, weights=trials.weight[~same]) for t in thresholds]
-    rates = error_rates(trials, np.clip(fused, lower, upper))
-    return Band((lower, upper), tuple(thresholds.tolist()), tuple(map(float, set_aside)), rates)
-
-
-def error_rates(trials: Trials, log10_lr: Floats) -> ErrorRates:
-    scored = log10_lr, trials.same, trials.weight
-    names = {
-        f"{collection} (rendered)"
-        if rendered
-        else f"{collection} (traced)"
-        if form == TRACED
-        else collection
-        for collection, rendered, form in zip(
-            trials.collection, trials.rendered, trials.form, strict=True
-        )
-    }
-    simulated = "; with simulated disguise" if DISGUISED in trials.form else ""
-    return ErrorRates(
-        f"{COMPARISONS[trials.kind[0]]}, {BANDS[band_of(trials.amount[0])]}",
-        f"the collections {', '.join(sorted(names))}{simulated}",
-        len(np.union1d(trials.writer_a, trials.writer_b)),
-        int((trials.same & ~trials.novel).sum()),
-        int((~trials.same & ~trials.novel).sum()),
-        metrics.eer(*scored),
-        metrics.cllr(*scored),
-        *map(float, metrics.misleading(*scored)),
-    )
+    return Band((lower, upper), tuple(thresholds.tolist()), tuple(map(float, set_aside)))

@@ -16,7 +16,7 @@ from core.evaluation.validate import Map, file_mark, grouped, with_writers
 from core.evaluation.variants import NATURAL, FileVariants, Variant, study
 from core.evidence.calibration import Calibrator
 from core.evidence.style import Profiles, pooled_content, profile_with
-from core.fitting.calibrate import calibrate
+from core.fitting.calibrate import calibrate, with_error_rates
 from core.fitting.projection import fit_style, fit_usual
 from core.model import READING, Model
 from core.network import widened
@@ -28,7 +28,10 @@ UNUSUAL_SHARE, RARE_SHARE, BEYOND_RARE = 0.04, 0.003, 1.1
 
 
 def fit(rows: Sequence[Row], reading: Model, map_: Map) -> dict[str, Image]:
-    """A new model, which reads pages as `reading` does and weighs them as `rows` teach."""
+    """A new model, which reads pages as `reading` does and weighs them as `rows` teach.
+
+    Every row must have its script: see `core.evaluation.scripts`.
+    """
     rows = fitting_rows(rows)
     studied = map_(
         "Analysing", partial(study, for_fitting=True), zip(rows, forms_wanted(rows), strict=True)
@@ -88,6 +91,7 @@ def held_out_trials(
 def fitted_arrays(
     trials: Trials, suitability: Calibrator, style: dict[str, Floats], reading: Model
 ) -> dict[str, Image]:
+    """A model's arrays, with each fold's pairs as a calibrator of the other folds weighs them."""
     calibrator = calibrate(trials, suitability)
     if not any(comparison and any(comparison.bands) for comparison in calibrator.comparisons):
         raise InputError(
@@ -106,7 +110,7 @@ def fitted_arrays(
     return {
         **reading.arrays(*READING),
         **style,
-        "calibration": np.array(calibrator.to_json()),
+        "calibration": np.array(with_error_rates(calibrator, pairs).to_json()),
         **{f"pairs.{name}": values for name, values in columns.items()},
     }
 
@@ -117,7 +121,7 @@ def style_of(
     reading: Model,
     without: int | str | None = None,
 ) -> dict[str, Floats]:
-    """`without` is a fold or a collection."""
+    """The `style.` arrays, and marks of the files used. `without` is a fold or a collection."""
     used = [n for n, row in enumerate(rows) if without not in (row.fold, row.collection)]
     contents = [pooled_content([studied[n].samples[0].document], reading.weights) for n in used]
     fitted = fit_style(

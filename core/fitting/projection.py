@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.linalg import eigh, qr
+from scipy.linalg import eigh
+from sklearn.utils.extmath import randomized_svd
 
 from core.arrays import Floats, group_sums, members
 from core.evaluation.variants import NATURAL, SHORT, Variant
@@ -18,14 +19,18 @@ def fit_style(
 ) -> dict[str, Floats]:
     """Principal axes, then within-class covariance normalisation (Hatch et al. 2006).
 
-    Each entry of `textures` is one file's: as written, then in its other forms.
+    Each entry of `textures` is one file's, (forms, d): as written, then in its other forms.
+    `contents` is (files, k). The result holds the mean (d,), the axes (d, at most AXES) as bytes
+    with a gain for each, and the background pages in that space with their contents.
     """
     _, writer = np.unique(writers, return_inverse=True)
     owner = np.repeat(writer, [len(rows) for rows in textures])
     table = np.concatenate(textures)
     mean = table.mean(axis=0)
     table -= mean
-    axes = _principal_axes(table, min(AXES, len(table) // 4))
+    count = min(AXES, len(table) // 4)
+    # Randomised, as a full decomposition takes minutes.
+    axes = randomized_svd(table, count, n_oversamples=20, n_iter=3, random_state=0)[2].T
     reduced = table @ axes
     means = group_sums(reduced, owner, owner.max() + 1) / np.bincount(owner)[:, None]
     variances, directions = np.linalg.eigh(np.cov((reduced - means[owner]).T))
@@ -57,12 +62,3 @@ def fit_usual(files: Sequence[Sequence[Variant]]) -> dict[str, Floats]:
     variances, axes = eigh(np.cov(np.array(noise).T), np.cov(np.array(pages).T) + floor)
     fitted = {"usual": np.mean(pages, axis=0), "usual_axes": axes, "usual_noise": variances.clip(0)}
     return {f"style.{name}": array.astype(np.float32) for name, array in fitted.items()}
-
-
-def _principal_axes(table: Floats, count: int) -> Floats:
-    """By seeded subspace iteration, as a full decomposition takes minutes."""
-    basis = np.random.default_rng(0).standard_normal((table.shape[1], count + 20), np.float32)
-    for _ in range(3):
-        basis = qr(table.T @ (table @ basis), mode="economic")[0]
-    reduced = table @ basis
-    return basis @ np.linalg.eigh(reduced.T @ reduced)[1][:, -count:]

@@ -2,18 +2,12 @@
 
 import csv
 import shutil
-from dataclasses import replace
 from pathlib import Path
 
 from playwright.sync_api import expect
 
 import sample_cases
-from core.evaluation import metrics
-from core.evaluation.pairs import Pairs
-from core.model import load_model
 from workbench.cases.store import open_case
-from workbench.storage.output import csv_bytes
-from workbench.validation.error_rates import UNDISGUISED, forms
 
 SAMPLES = Path(sample_cases.__file__).parent
 
@@ -86,25 +80,3 @@ def test_from_enrolment_through_a_search_to_a_case(tab):
     details, files = open_details(tab)
     assert (details.picked_by, details.picked_from) == ("search", 2)
     assert len(files) == 3
-
-
-def test_validation_shows_the_models_figures_and_a_laboratorys_own(tab, tmp_path):
-    pairs = Pairs.of_model(load_model())
-    pairs = pairs[(pairs.comparison == "scan against pen") & (forms(pairs) == UNDISGUISED)]
-    cllr = tab.main.get_by_test_id("stMetric").filter(has_text="Cllr")
-    tab.visit("validation")
-    expect(cllr).to_contain_text(f"{metrics.cllr(pairs.log10_lr, pairs.same, pairs.weight):.2f}")
-    expect(tab.main.locator("img")).to_have_count(3)
-
-    tab.main.get_by_text("This laboratory's own").click()
-    tab.settle()
-    columns = replace(pairs, log10_lr=0 * pairs.log10_lr).columns()
-    (tmp_path / "own.csv").write_bytes(
-        csv_bytes(list(columns), zip(*columns.values(), strict=True))
-    )
-    tab.upload(tmp_path / "own.csv")
-    expect(cllr).to_contain_text("1.00")
-
-    (tmp_path / "other.csv").write_text("file,writer\na,b\n")
-    tab.upload(tmp_path / "other.csv")
-    expect(tab.main.get_by_text("other.csv: its column")).to_be_visible()

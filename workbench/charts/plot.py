@@ -1,79 +1,86 @@
-"""Axes, lines, bars and a legend."""
+"""A plot as plain values, which the PDF draws as SVG and the screen with Plotly."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from core.arrays import Floats
 from workbench.charts.svg import MUTED, PALE, WIDTH, Canvas, number, round_step
 
 Range = tuple[float, float]
-_LEFT, _TOP, _RIGHT, _BOTTOM = 58, 46, 16, 48
+_LEFT, _RIGHT, _BOTTOM, _AXES_HEIGHT = 58, 16, 48, 226
+_LEGEND_ROW = 18
 
 
+class Axis(NamedTuple):
+    title: str
+    span: Range
+    shares: bool = False  # values from 0 to 1, shown as percentages
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    x: Floats
+    y: Floats
+    colour: str
+    label: str = ""  # for the legend
+    style: Literal["solid", "dashed", "heavy", "dots"] = "solid"
+    filled: bool = False
+
+
+@dataclass(frozen=True)
 class Plot:
-    """One pair of linear axes. Two plots of the default size stand side by side on a page."""
+    """One pair of linear axes. Two plots stand side by side on a page."""
 
-    def __init__(
-        self,
-        x_title: str,
-        x_range: Range,
-        y_title: str,
-        y_range: Range,
-        size: tuple[float, float] = (WIDTH / 2, 320),
-        x_form: str = "g",
-        y_form: str = "g",
-    ) -> None:
-        self.canvas = canvas = Canvas()
-        self._size = width, height = size
-        self._ranges = x_range, y_range
-        self._legend_entries = 0
-        right, bottom = width - _RIGHT, height - _BOTTOM
-        for value in ticks(x_range):
-            x = self.place([value], [0])[0, 0]
-            canvas.line(x, bottom, x, bottom + 4, MUTED)
-            canvas.text(x, bottom + 19, number(value, x_form), 13, "middle", MUTED)
-        for value in ticks(y_range):
-            y = self.place([0], [value])[0, 1]
-            canvas.line(_LEFT, y, right, y, PALE)
-            canvas.text(_LEFT - 6, y + 4, number(value, y_form), 13, "end", MUTED)
-        canvas.line(_LEFT, bottom, right, bottom, MUTED)
-        canvas.text((_LEFT + right) / 2, height - 8, x_title, anchor="middle")
-        canvas.text(-(_TOP + bottom) / 2, 14, y_title, anchor="middle", transform="rotate(-90)")
-
-    def place(self, x: ArrayLike, y: ArrayLike) -> Floats:
-        """Values to canvas points, (n, 2)."""
-        width, height = self._size
-        return np.column_stack(
-            [
-                np.interp(np.asarray(x, float), self._ranges[0], (_LEFT, width - _RIGHT)),
-                np.interp(np.asarray(y, float), self._ranges[1], (height - _BOTTOM, _TOP)),
-            ]
-        )
-
-    def line(
-        self,
-        x: ArrayLike,
-        y: ArrayLike,
-        colour: str,
-        label: str | None = None,
-        dashed: bool = False,
-        filled: bool = False,
-    ) -> None:
-        style = {"stroke_dasharray": "6 4", "stroke_linecap": "butt"} if dashed else {}
-        shade = {"fill": colour, "fill_opacity": "0.16"} if filled else {}
-        self.canvas.curves([self.place(x, y)], colour, 2, **style, **shade)
-        if label:
-            row = 12 + 18 * self._legend_entries
-            self._legend_entries += 1
-            self.canvas.line(_LEFT, row, _LEFT + 26, row, colour, stroke_width=2.5, **style)
-            self.canvas.text(_LEFT + 33, row + 4.5, label, 13)
-
-    def mark(self, x: float, y: float, colour: str) -> None:
-        at = self.place([x], [y])[0]
-        self.canvas.add("circle", cx=at[0], cy=at[1], r=5, fill=colour, stroke="white")
+    x: Axis
+    y: Axis
+    series: Sequence[Series]
 
     def svg(self) -> str:
-        return self.canvas.svg(*self._size)
+        canvas, labelled = Canvas(), [series for series in self.series if series.label]
+        top = 10 + _LEGEND_ROW * max(len(labelled), 3)
+        right, bottom = WIDTH / 2 - _RIGHT, top + _AXES_HEIGHT
+
+        def across(values: Floats) -> Floats:
+            return np.interp(values, self.x.span, (_LEFT, right))
+
+        def down(values: Floats) -> Floats:
+            return np.interp(values, self.y.span, (bottom, top))
+
+        for x, text in zip(across(ticks(self.x.span)), _tick_texts(self.x), strict=True):
+            canvas.line(x, bottom, x, bottom + 4, MUTED)
+            canvas.text(x, bottom + 19, text, 13, "middle", MUTED)
+        for y, text in zip(down(ticks(self.y.span)), _tick_texts(self.y), strict=True):
+            canvas.line(_LEFT, y, right, y, PALE)
+            canvas.text(_LEFT - 6, y + 4, text, 13, "end", MUTED)
+        canvas.line(_LEFT, bottom, right, bottom, MUTED)
+        canvas.text((_LEFT + right) / 2, bottom + _BOTTOM - 8, self.x.title, anchor="middle")
+        canvas.text(-(top + bottom) / 2, 14, self.y.title, anchor="middle", transform="rotate(-90)")
+        for series in self.series:
+            _draw(canvas, series, np.column_stack([across(series.x), down(series.y)]))
+        for row, series in enumerate(labelled):
+            y = 12 + _LEGEND_ROW * row
+            ends = [_LEFT + 13] if series.style == "dots" else [_LEFT, _LEFT + 26]
+            _draw(canvas, series, np.array([[x, y] for x in ends]))
+            canvas.text(_LEFT + 33, y + 4.5, series.label, 13)
+        return canvas.svg(WIDTH / 2, bottom + _BOTTOM)
+
+
+def _draw(canvas: Canvas, series: Series, points: Floats) -> None:
+    if series.style == "dots":
+        for x, y in points:
+            canvas.add("circle", cx=x, cy=y, r=5, fill=series.colour, stroke="white")
+        return
+    look = {"fill": series.colour, "fill_opacity": "0.16"} if series.filled else {}
+    if series.style == "dashed":
+        look |= {"stroke_dasharray": "6 4", "stroke_linecap": "butt"}
+    canvas.curves([points], series.colour, 3 if series.style == "heavy" else 2, **look)
+
+
+def _tick_texts(axis: Axis) -> list[str]:
+    return [number(value, ".0%" if axis.shares else "g") for value in ticks(axis.span)]
 
 
 def ticks(span: Range) -> Floats:

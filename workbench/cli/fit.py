@@ -27,11 +27,12 @@ def fit(
     as_json: JsonOption = False,
 ) -> None:
     """Fit a model to labelled writing, and print its error rates, cross-validated by writer."""
-    from core.evaluation.pairs import Pairs
+    from core.evaluation.dataset import read_indexes
     from core.model import load_model
     from workbench.cli.validate import print_rates
-    from workbench.validation import runs as fitting
+    from workbench.validation import runs, scored, views
 
     check_outputs([out], indexes)
-    fitting.fit(indexes, out, load_model(model), Ticker(), train)
-    print_rates(Pairs.of_model(load_model(out)), as_json)
+    runs.fit(read_indexes(indexes), out, load_model(model), Ticker(), train)
+    fitted = load_model(out)
+    print_rates(scored.of_model(fitted), as_json, views.quoted_by(fitted))

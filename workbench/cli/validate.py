@@ -1,6 +1,7 @@
 """`workbench validate`."""
 
 import sys
+from collections.abc import Sequence
 from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
@@ -11,10 +12,11 @@ import typer
 from core.errors import InputError
 from workbench.cli.options import JsonOption, ModelOption
 from workbench.cli.progress import Ticker
-from workbench.storage.output import check_outputs, csv_bytes, json_text, text_table, write_file
+from workbench.storage.output import check_outputs, json_text, text_table, write_file
 
 if TYPE_CHECKING:
-    from core.evaluation.pairs import Pairs
+    from core.evidence.error_rates import ErrorRates
+    from workbench.validation.scored import Scored
 
 
 class Measured(StrEnum):
@@ -38,8 +40,10 @@ def validate(
     as_json: JsonOption = False,
 ) -> None:
     """Measure error rates on labelled writing."""
+    from core.evaluation.dataset import read_index
     from core.model import load_model
-    from workbench.validation import runs as fitting
+    from workbench.validation import runs
+    from workbench.validation.scored import scored_csv
 
     if out and task != Measured.COMPARE:
         raise InputError(f"{out}: only --task compare writes pairs. Leave out --out.")
@@ -49,17 +53,16 @@ def validate(
     ticker = Ticker()
     result: Any
     if task == Measured.COMPARE:
-        pairs, seen = fitting.validate_comparisons(index, load_model(model), ticker)
-        _warn_if_seen(seen)
+        scored = runs.validate_comparisons(read_index(index), load_model(model), ticker)
+        _warn_if_seen(scored.files_seen)
         if out:
-            columns = pairs.columns()
-            write_file(out, csv_bytes(list(columns), zip(*columns.values(), strict=True)))
-        print_rates(pairs, as_json, files_seen_in_fitting=seen)
+            write_file(out, scored_csv(scored))
+        print_rates(scored, as_json)
         return
     if task == Measured.WORDS:
-        result = fitting.validate_words(index, load_model(model), ticker)
+        result = runs.validate_words(index, load_model(model), ticker)
     elif task == Measured.IDENTIFY:
-        result, seen = fitting.validate_identification(index, load_model(model), ticker, words)
+        result, seen = runs.validate_identification(index, load_model(model), ticker, words)
         _warn_if_seen(seen)
     else:
         from core.evaluation.challenges import validate_challenges
@@ -73,34 +76,48 @@ def validate(
     print(json_text(figures) if as_json else "\n".join(lines))
 
 
-def print_rates(pairs: "Pairs", as_json: bool, **more: object) -> None:
-    from core.evaluation.summary import summarise
+def print_rates(scored: "Scored", as_json: bool, quoted: Sequence["ErrorRates"] = ()) -> None:
+    """A row for each set. `quoted` are the rates that a new model's reports will give."""
+    from core.evaluation.summary import sets, summary
+    from workbench.results.error_rates import STAND_INS, rate_cells, share_text
+    from workbench.validation.views import form_name, quoted_table
 
-    rows = [asdict(rates) for rates in summarise(pairs)]
+    summaries = {key: summary(part) for key, part in sets(scored.pairs).items()}
     if as_json:
-        print(json_text({"sets": rows, **more}))
+        rows = [
+            {"data": data, "comparison": comparison, "form": form} | figures.pop("rates") | figures
+            for (data, comparison, form), each in summaries.items()
+            for figures in [asdict(each)]
+        ]
+        result = {"sets": rows, "files_seen_in_fitting": scored.files_seen}
+        if quoted:
+            result["quoted"] = [asdict(rates) for rates in quoted]
+        print(json_text(result))
         return
-    shown = [
-        "data",
-        "comparison",
-        "form",
-        "writers",
-        "eer",
-        "cllr",
-        "abstained",
-        "kept",
-        "set_aside",
-    ]
-    print(text_table([shown, *([_cell(row[name]) for name in shown] for row in rows)]))
+    _print_table(
+        [
+            {"Data": data, "Comparison": comparison, "Questioned writing": form_name(form)}
+            | rate_cells(each.rates)
+            | {"Kept": share_text(each.kept), "Set aside": share_text(each.set_aside)}
+            for (data, comparison, form), each in summaries.items()
+        ]
+    )
+    if quoted:
+        print("Reports will quote these:")
+        _print_table(quoted_table(quoted))
+    print(STAND_INS)
 
 
-def _warn_if_seen(files: int) -> None:
-    if files:
-        print(
-            f"The model was fitted on {files:,} of these files, so these figures flatter it. "
-            "Validate on other writers.",
-            file=sys.stderr,
-        )
+def _print_table(rows: list[dict[str, str]]) -> None:
+    if rows:
+        print(text_table([list(rows[0]), *(list(row.values()) for row in rows)]), end="\n\n")
+
+
+def _warn_if_seen(files: int | None) -> None:
+    from workbench.validation.scored import seen_warning
+
+    if warning := seen_warning(files):
+        print(warning, file=sys.stderr)
 
 
 def _cell(value: object) -> str:

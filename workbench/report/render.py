@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from core.evidence.finding import ErrorRates, Finding
+from core.evidence.finding import Finding
 from core.evidence.miss_rate import miss_rate_text
 from core.evidence.scale import MEANINGS, STRONGEST_SUGGESTED, TERMS
 from workbench import __version__
@@ -18,6 +18,7 @@ from workbench.charts.svg import WIDTH, number
 from workbench.charts.words import extremes, match_title, matched_word_chart
 from workbench.report.content import Listed, Pair, Report, Signed
 from workbench.report.typeset import TEMPLATES, typeset
+from workbench.results.error_rates import quoted_basis, quoted_rows
 from workbench.results.finding import evidence_rows, level_text, log_lr_text, scale_text
 
 PICTURED_PAGES = 4  # of one exhibit
@@ -148,33 +149,9 @@ def _finding(finding: Finding, specimens: list[Specimen], details: Details) -> d
         },
         "observations": finding.observations,
         "limitations": [*finding.limitations, *picked_from_many(details)],
-        "error_rates": finding.error_rates and _error_rates(finding.error_rates),
+        "error_rates": finding.error_rates
+        and (quoted_rows(finding.error_rates), quoted_basis(finding.error_rates)),
     }
-
-
-def _error_rates(rates: ErrorRates) -> list[tuple[str, str]]:
-    return [
-        ("Kind of comparison", rates.comparison),
-        ("Measured on", rates.data),
-        (
-            "Amount of data",
-            f"{rates.writers:,} writers: {rates.same_pairs:,} same-writer and "
-            f"{rates.different_pairs:,} different-writer pairs",
-        ),
-        (
-            "Misleading results",
-            f"{_rate(rates.misleading_same)} of these same-writer pairs reached "
-            f"“indications did not” or stronger; {_rate(rates.misleading_different)} of the others "
-            "reached “indications” or stronger",
-        ),
-        ("Equal error rate", _rate(rates.eer)),
-        ("Cllr", f"{rates.cllr:.2f}, where 0 is faultless and 1 is no information"),
-    ]
-
-
-def _rate(share: float) -> str:
-    """A rate too small to show must not read as no error at all."""
-    return "under 0.1%" if 0 < share < 0.001 else f"{share:.1%}"
 
 
 def _signed(signed: Signed) -> dict[str, str]:

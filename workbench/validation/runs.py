@@ -12,7 +12,7 @@ from core.document import Document
 from core.errors import InputError
 from core.evaluation import identification
 from core.evaluation.dataset import Row, TrueWords, read_index, true_words
-from core.evaluation.pairs import Pairs
+from core.evaluation.scripts import with_scripts
 from core.evaluation.segmentation import WordScores, score_words
 from core.evaluation.validate import Map, seen_in_fitting, validate
 from core.fitting import fit as fitting
@@ -20,17 +20,19 @@ from core.model import Model, load_model, model_bytes
 from workbench.documents.sources import Progress
 from workbench.jobs.workers import Failure, Task, Workers
 from workbench.storage.output import write_file
+from workbench.validation.scored import Scored
 
 
 def fit(
-    indexes: Sequence[Path],
+    rows: Sequence[Row],
     out: Path,
     reading: Model,
     progress: Progress,
     fonts: Path | None = None,
 ) -> None:
     """With `fonts`, the networks that read pages are trained anew; else they are `reading`'s."""
-    rows = [row for index in indexes for row in read_index(index)]
+    with mapping(reading, progress) as map_:
+        rows = with_scripts(rows, map_)
     with TemporaryDirectory() as folder:
         if fonts:
             if not find_spec("torch"):
@@ -45,10 +47,9 @@ def fit(
             write_file(out, model_bytes(fitting.fit(rows, reading, map_)))
 
 
-def validate_comparisons(index: Path, model: Model, progress: Progress) -> tuple[Pairs, int]:
-    """The scored pairs, and how many of the files the model was fitted on."""
+def validate_comparisons(rows: Sequence[Row], model: Model, progress: Progress) -> Scored:
     with mapping(model, progress) as map_:
-        return validate(read_index(index), model, map_)
+        return Scored(*validate(rows, model, map_))
 
 
 def validate_words(index: Path, model: Model, progress: Progress) -> WordScores:

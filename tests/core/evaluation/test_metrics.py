@@ -67,7 +67,7 @@ def test_misleading_counts_the_edge_of_a_level():
 
 def test_calibration_exposes_overstated_ratios():
     lrs, same = calibrated(np.random.default_rng(0), 50_000, 50_000)
-    curve = metrics.calibration(2 * lrs, same)
+    curve = metrics.reliability(2 * lrs, same)
     assert np.interp([-2, 2], *curve) == pytest.approx([-1, 1], abs=0.1)
 
 

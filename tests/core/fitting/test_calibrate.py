@@ -7,6 +7,7 @@ import pytest
 
 from core.evaluation.pairs import weigh
 from core.evaluation.segmentation import matched_boxes
+from core.evaluation.summary import quoted_rates, summary, workload
 from core.evaluation.trials import Trials
 from core.evaluation.variants import DISGUISED, NATURAL, REAL_DISGUISE
 from core.evidence.calibration import MIXED, PENS, SCANS, Calibrator
@@ -66,6 +67,30 @@ def test_screening_loses_no_more_than_was_asked_on_new_pairs(separation):
     known, new = (simulated(seed, separation=separation, count=60_000) for seed in (0, 1))
     pairs = weigh(new, calibrate(known, SUITABILITY))
     assert 0.99 <= pairs.referred[pairs.same].mean() < 1
+
+
+def test_the_workload_curve_is_what_screening_does_to_new_pairs():
+    calibrator, new = calibrate(simulated(0, separation=3), SUITABILITY), simulated(1, separation=3)
+    new.reason[:600] = 1
+    pairs = weigh(new, calibrator)
+    curve, style = workload(pairs), calibrator.style(new.kind, new.terms.T)
+    for at, miss_rate in enumerate(curve.miss_rates):
+        threshold = calibrator.limits(new.kind, new.amount, new.unusual, miss_rate)[2]
+        aside = (style < threshold) & (new.reason == 0)
+        assert curve.lost[at] == pytest.approx(aside[new.same].mean())
+        assert curve.set_aside[at] == pytest.approx(aside[~new.same].mean())
+    assert summary(pairs).set_aside == curve.set_aside[curve.miss_rates == 0.01]
+
+    first_release = workload(replace(pairs, set_aside_from=pairs.set_aside_from * np.nan))
+    assert first_release.set_aside.tolist() == [summary(pairs).set_aside]
+
+
+def test_quoted_rates_count_abstentions_and_keep_disguise_apart():
+    new = Trials.stack([simulated(1), simulated(2, separation=1, form=DISGUISED)])
+    new.reason[:3000] = 1
+    (rates,) = quoted_rates(weigh(new, calibrate(simulated(0), SUITABILITY))).values()
+    assert (rates.same_pairs, rates.abstained) == (3000, 0.5)
+    assert 0.5 < rates.cllr < 0.6 < rates.simulated_disguise.cllr
 
 
 def test_few_disguised_writers_are_told_that_they_probably_did_not_write_it():

@@ -15,7 +15,7 @@ from core.evidence.scale import TERMS
 from core.evidence.word_distance import align_words
 from core.exhibit import Exhibit, PenPage, ScanPage, Stroke
 from core.ink.frame import scaling, turning
-from workbench.charts.distances import cumulative_chart, distributions_chart
+from workbench.charts.distances import cumulative_plot, distributions_plot
 from workbench.charts.overlay import overlay_chart
 from workbench.charts.plot import ticks
 from workbench.charts.replay import colourings, replay_chart
@@ -86,10 +86,10 @@ def test_the_scale_fills_the_step_of_the_result(level):
 def test_the_ks_gap_is_drawn_as_long_as_it_is():
     within, between = np.array([1.0, 2, 3, 4]), np.array([3.5, 5, 6, 7])
     tests = DistanceTests("words", 2, within, between, 0.75, 0.75, 3.0, 0.1, 1.0, 0.1)
-    curve, _, gap, _ = map(points, elements(cumulative_chart(tests), "path"))
+    curve, _, gap, *_ = map(points, elements(cumulative_plot(tests).svg(), "path"))
     assert np.ptp(gap[:, 1]) / np.ptp(curve[:, 1]) == pytest.approx(0.75, abs=0.01)
     identical = replace(tests, within=np.ones(4), between=np.ones(4), ks_location=1.0)
-    assert "nan" not in distributions_chart(identical) + cumulative_chart(identical)
+    assert "nan" not in distributions_plot(identical).svg() + cumulative_plot(identical).svg()
 
 
 @given(st.floats(-1e3, 1e3), st.floats(1e-2, 1e4))

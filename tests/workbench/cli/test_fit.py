@@ -5,47 +5,17 @@ import json
 import numpy as np
 import pytest
 
+from core.evaluation import metrics
 from core.evaluation.pairs import Pairs
-from core.ink.inkml import to_inkml
+from core.evidence.calibration import BANDS, band_of, calibrator_of
 from core.model import FORMAT, load_model
-from core.read.table import read_table
-from core.simulation.synthesis import write_text
-
-VOCABULARY = [
-    "garden",
-    "river",
-    "stone",
-    "bridge",
-    "market",
-    "honey",
-    "window",
-    "letter",
-    "quickly",
-    "before",
-    "jumped",
-    "under",
-    "seven",
-    "yellow",
-    "friend",
-    "paper",
-]
-
-
-def write_index(folder, writers, takes):
-    lines = ["file,writer"]
-    for writer in writers:
-        for take in range(takes):
-            rng = np.random.default_rng([writer, take])
-            page = write_text(" ".join(rng.choice(VOCABULARY, 12)), writer, rng)
-            (folder / f"{writer}-{take}.inkml").write_bytes(to_inkml(page))
-            lines.append(f"{writer}-{take}.inkml,Writer {writer}")
-    (folder / "index.csv").write_text("\n".join(lines))
-    return folder / "index.csv"
+from tests.labelled import write_index
+from workbench.validation.scored import read_scored
 
 
 @pytest.fixture(scope="module")
 def fitted(tmp_path_factory, run_workbench):
-    folder = tmp_path_factory.mktemp("lab")
+    folder = tmp_path_factory.mktemp("arabic_students")
     index = write_index(folder, range(15), 3)
     result = run_workbench("fit", index, "--out", folder / "lab.model", "--json")
     assert result.returncode == 0, result.stderr
@@ -64,7 +34,7 @@ def test_a_fitted_model_tells_new_writers_apart(fitted, run_workbench, tmp_path)
         0,
     )
     assert plain["eer"] < 0.25
-    pairs = Pairs.from_table(read_table(out.read_bytes(), "pairs.csv", ["log10_lr"]), "pairs.csv")
+    pairs = read_scored(out.read_bytes(), "pairs.csv").pairs
     assert pairs[pairs.form == "as written"].same.sum() == 5
 
 
@@ -78,6 +48,27 @@ def test_a_model_keeps_no_names_and_weighs_only_what_it_was_fitted_on(
         run_workbench("compare", *sample("1-same"), "--model", model, "--json").stdout
     )
     assert (result["level"], result["decision"]) == (0, "refer")
+
+
+def test_a_finding_quotes_the_cross_validated_rates_that_fit_printed(fitted, run_workbench):
+    index, model, figures = fitted
+    files = index.with_name("0-0.inkml"), index.with_name("0-1.inkml")
+    quoted = json.loads(run_workbench("compare", *files, "--model", model, "--json").stdout)
+    rates = quoted["error_rates"]
+    assert rates in figures["quoted"] and rates["cross_validated"]
+
+    pairs = Pairs.of_model(load_model(model))
+    amounts = np.array(BANDS)[band_of(pairs.amount)]
+    alike = np.char.add("pen against pen, ", amounts) == rates["comparison"]
+    pairs = pairs[alike & ~np.char.startswith(pairs.form, "disguised")]
+    assert rates["same_pairs"] == pairs.same.sum()
+    assert rates["cllr"] == metrics.cllr(pairs.log10_lr, pairs.same, pairs.weight)
+
+
+def test_a_folder_s_name_does_not_set_the_script(fitted):
+    index, model, _ = fitted
+    assert index.parent.name.startswith("arabic_students")
+    assert calibrator_of(load_model(model)).scripts == ("latin",)
 
 
 def test_validating_on_the_fitted_writers_says_so(fitted, run_workbench):

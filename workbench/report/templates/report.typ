@@ -244,11 +244,8 @@ when the exhibits are unsuitable.
       #if finding.error_rates == none [
         No error rates have been measured for this kind of comparison.
       ] else [
-        #facts(finding.error_rates, width: 36mm)
-        #aside[
-          Measured on writers that the model was not fitted on. Casework can differ from these data,
-          and an error that a sample did not show can still occur.
-        ]
+        #listing(finding.error_rates.first())
+        #aside(finding.error_rates.last())
       ]
     ]
   }

@@ -1,0 +1,52 @@
+"""The corpus's collections under their makers' names, and the fit of the shipped model.
+
+python -m benchmarks.corpus CORPUS --out core/model.npz [--model MODEL] [--train FONTS]
+"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from core.evaluation.dataset import Row, read_index
+from core.model import load_model
+from workbench.cli.progress import Ticker
+from workbench.validation import runs
+
+# By folder. Its index states neither the name nor, mostly, the script.
+COLLECTIONS = {
+    "arabic": ("ICFHR 2012 writer identification contest", "arabic"),
+    "arabic_words": ("AHAWP", "arabic"),
+    "characters": ("DigiLeTs", "latin"),
+    "csafe": ("CSAFE Handwriting Database", "latin"),
+    "dual": ("University of Szeged handwriting-speed samples", "latin"),
+    "iam": ("IAM Handwriting Database", "latin"),
+    "letters": ("CSAFE pilot collection", "latin"),
+    "persian": ("POH-Db", "arabic"),
+    "ruled": ("a university course set", "latin"),
+    "signatures": ("SVC2004", "latin"),
+    "vietnamese": ("HANDS-VNOnDB", "latin"),
+    "washington": ("George Washington papers", "latin"),
+    "whiteboard": ("IAM-OnDB", "latin"),
+    "wordlists": ("IBM-UB-1", "latin"),
+}
+FITTED_ON = "arabic arabic_words csafe iam letters ruled vietnamese whiteboard wordlists"
+
+
+def rows_of(corpus: Path, *folders: str) -> list[Row]:
+    return [row for f in folders for row in read_index(corpus / f / "index.csv", *COLLECTIONS[f])]
+
+
+def main(
+    corpus: Path,
+    out: Annotated[Path, typer.Option(help="Write the model here.")],
+    model: Path | None = None,
+    train: Path | None = None,
+) -> None:
+    """As `workbench fit`. MODEL gives the networks that read pages, unless --train makes them."""
+    rows = rows_of(corpus, *FITTED_ON.split(), *["characters"] * bool(train))
+    runs.fit(rows, out, load_model(model), Ticker(), train)
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,43 @@
+import json
+from dataclasses import replace
+
+import pytest
+
+from core.evaluation.summary import quoted_rates
+from core.evidence.calibration import Calibrator, calibrator_of
+from core.model import load_model
+from workbench.results.error_rates import quoted_basis, quoted_rows, rates_in_words, share_text
+from workbench.storage.output import csv_bytes
+from workbench.validation import scored, views
+
+
+def test_the_shipped_model_quotes_its_own_cross_validated_pairs():
+    model = load_model()
+    measured = quoted_rates(scored.of_model(model).pairs).values()
+    quoted = views.quoted_by(model)
+    assert [replace(r, data="") for r in quoted] == [replace(r, data="") for r in measured]
+    assert all(rates.collection_left_out for rates in quoted)
+    assert "IAM-OnDB (rendered)" in quoted[3].data and "whiteboard" not in quoted[3].data
+
+
+def test_rates_of_the_first_release_are_not_called_cross_validated():
+    stored = json.loads(calibrator_of(load_model()).to_json())
+    band = stored["comparisons"][0]["bands"][0]
+    for added in "abstained", "cross_validated", "collection_left_out", "simulated_disguise":
+        del band["rates"][added]
+    rates = Calibrator.from_json(json.dumps(stored)).band(0, 0).rates
+    (row,) = quoted_rows(rates)
+    assert (row["Tested on"], row["Abstained"]) == ("The calibration's own pairs", "not counted")
+    assert "understate" in quoted_basis(rates) and "flatter" in rates_in_words(rates)
+
+
+def test_pairs_of_the_first_release_open_and_admit_what_they_lack():
+    columns = scored.of_model(load_model()).pairs[:50].columns()
+    del columns["set_aside_from"]
+    old = scored.read_scored(csv_bytes(list(columns), zip(*columns.values(), strict=True)), "p.csv")
+    assert old.pairs.log10_lr == pytest.approx(columns["log10_lr"])
+    assert "does not say" in scored.seen_warning(old.files_seen)
+
+
+def test_a_small_rate_does_not_read_as_none():
+    assert [share_text(share) for share in (0.00045, 0.022)] == ["under 0.1%", "2.2%"]
