@@ -13,6 +13,7 @@ from core.arrays import Box, Floats, Ints, members
 from core.errors import InputError
 from core.exhibit import Exhibit
 from core.read import read_exhibit, read_file
+from core.read.lists import keyword, listed_path
 from core.read.table import read_table
 
 FOLDS = 3
@@ -73,10 +74,10 @@ def _records(index: Path, collection: str, script: str) -> list[dict[str, str]]:
     return [
         record
         | {
-            "file": str(index.parent / record["file"]),
-            "sheet": record.get("sheet") or str(index.parent / record["file"]),
+            "file": (path := str(listed_path(record["file"], index.parent))),
+            "sheet": record.get("sheet") or path,
             "collection": record.get("collection") or collection,
-            "script": record.get("script", "").lower() or script,
+            "script": keyword(record, "script") or script,
         }
         for record in records
     ]
@@ -94,9 +95,9 @@ def _rows(records: Sequence[Mapping[str, str]]) -> list[Row]:
             writer=record["writer"] and f"{record['collection']}/{record['writer']}",
             sheet=record["sheet"],
             text=record.get("text", ""),
-            label=record.get("label", ""),
+            label=keyword(record, "label"),
             script=record["script"],
-            rendered=record.get("kind") == "rendered",
+            rendered=keyword(record, "kind") == "rendered",
             fold=folds[record["collection"]][record["writer"]],
         )
         for record in records

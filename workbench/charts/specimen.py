@@ -71,7 +71,7 @@ def draw_region(
     elif isinstance(original := specimen.original(page), ScanPage):
         if len(pictures) >= _PICTURES_KEPT:
             pictures.clear()
-        picture = pictures[key] = _cut_out(original.grey, to_region, width, height)
+        picture = pictures[key] = _cut_out(original.shown, to_region, width, height)
         canvas.picture(picture, *at, width, height)
     else:
         runs = [transform(to_region, stroke.xy) for stroke in original.strokes]

@@ -17,7 +17,7 @@ from core.evaluation.segmentation import WordScores, score_words
 from core.evaluation.validate import Map, seen_in_fitting, validate
 from core.fitting import fit as fitting
 from core.model import Model, load_model, model_bytes
-from workbench.documents.sources import Progress
+from workbench.jobs.progress import Progress
 from workbench.jobs.workers import Failure, Task, Workers
 from workbench.storage.output import write_file
 from workbench.validation.scored import Scored
@@ -86,9 +86,7 @@ def mapping(model: Model, progress: Progress) -> Iterator[Map]:
         for number, result in workers.map(task, numbered):
             if isinstance(result, Failure):
                 first = numbered[number][1][0]
-                raise InputError(
-                    result.about(str(first.path)) if isinstance(first, Row) else result.reason
-                )
+                raise result.error(str(first.path) if isinstance(first, Row) else None)
             results[number] = result
             progress(stage, len(results), len(numbered))
         return [results[number] for number, _ in numbered]

@@ -29,3 +29,13 @@ def test_a_folder_s_name_states_no_script(tmp_path):
     index = index_in(tmp_path / "arabic_students", ["001"])
     assert read_index(index)[0].script == ""
     assert read_index(index, script="latin")[0].script == "latin"
+
+
+def test_an_index_from_a_spreadsheet_on_another_system_is_read_as_meant(tmp_path):
+    (tmp_path / "pages").mkdir()
+    (tmp_path / "pages" / "a.png").touch()
+    index = tmp_path / "index.csv"
+    index.write_text("file,writer,label,kind,script\npages\\a.png,w1,Simulated,Rendered,Latin")
+    (row,) = read_index(index)
+    assert (row.label, row.rendered, row.script) == ("simulated", True, "latin")
+    assert row.path.exists()
