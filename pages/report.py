@@ -18,6 +18,7 @@ from workbench.report.case import (
     results_json,
     stale_results,
 )
+from workbench.report.laboratory import load_laboratory
 from workbench.report.preview import page_pictures
 from workbench.report.render import summary_rows
 
@@ -107,7 +108,8 @@ if not any(pair.finding or pair.opinion for pair in pairs) and not current.case.
 ):
     session.dead_end("There is nothing to report yet.", "comparison", "Go to the comparison")
 
-table(summary_rows(pairs))
+laboratory = load_laboratory()
+table(summary_rows(pairs, laboratory.wording))
 out_of_date = stale_results(current)
 awaited = [(pair.labels[0], pair.writer) for pair in pairs if pair.awaits_opinion]
 for sentence in out_of_date:
@@ -119,13 +121,15 @@ elif awaited:
     with header:
         next_opinion(current.case, awaited[0])
     st.info(
-        "Until each comparison has an opinion from a named examiner, only a draft can be made.",
+        "Until each comparison has a current opinion, with reasons, from a named examiner, "
+        "only a draft can be made.",
         icon=":material/rate_review:",
     )
-details = current.case.details
-if unstated := [name for name in ("laboratory", "customer") if not getattr(details, name)]:
+if not laboratory.name:
+    st.caption("Set the laboratory's name, address and declaration once, on the Laboratory screen.")
+if not current.case.details.customer:
     st.caption(
-        f"The request names no {' and no '.join(unstated)}, and the report will say so. "
+        "The request names no customer, and the report will say so. "
         "You can edit the request on the Cases screen."
     )
 show_actions(current, bool(awaited), bool(out_of_date), any(pair.finding for pair in pairs))

@@ -1,6 +1,7 @@
 """The nine-point scale, with a result marked on it."""
 
 import textwrap
+from collections.abc import Mapping
 
 from core.evidence.scale import STRONGEST_SUGGESTED, TERMS, level_of
 from workbench.charts.svg import BLUE, INK, MUTED, RULE, VERMILION, WIDTH, Attribute, Canvas, number
@@ -8,12 +9,14 @@ from workbench.charts.svg import BLUE, INK, MUTED, RULE, VERMILION, WIDTH, Attri
 _TOP, _CELL_HEIGHT, _GAP = 34, 84, 4
 
 
-def scale_chart(level: int, bounds: tuple[float, float] | None = None) -> str:
+def scale_chart(
+    level: int, bounds: tuple[float, float] | None = None, terms: Mapping[int, str] = TERMS
+) -> str:
     """`bounds` are those of log10 LR: the steps that the software could not reach are empty."""
     canvas = Canvas()
     lowest, highest = map(level_of, bounds) if bounds else (-4, 4)
-    cell = WIDTH / len(TERMS)
-    for step, term in TERMS.items():
+    cell = WIDTH / len(terms)
+    for step, term in terms.items():
         left, middle = (step + 4) * cell + _GAP / 2, (step + 4.5) * cell
         colour = BLUE if step > 0 else VERMILION if step < 0 else MUTED
         chosen, open_ = step == level, lowest <= step <= highest

@@ -106,7 +106,10 @@ def draw_scale_bar(
     longest: float = 60,
     colour: str = INK,
 ) -> None:
-    """A bar of round length that ends at `right`: in mm, or else in the file's own units."""
+    """A bar of round length that ends at `right`: in mm, or else in the file's own units.
+
+    `zoom` is in canvas units for each unit of the level frame.
+    """
     analysis = specimen.document.pages[page]
     own_unit = "px" if specimen.document.kind == "scan" else "units"
     unit = "mm" if analysis.units_per_mm else own_unit

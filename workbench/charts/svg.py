@@ -15,6 +15,7 @@ WIDTH = 900  # of a chart that spans the page; text of size 14 then prints at 7.
 # Okabe and Ito's blue and vermilion stay apart under every common colour blindness.
 BLUE, VERMILION = "#0072B2", "#D55E00"
 QUESTIONED, REFERENCE = VERMILION, BLUE
+HAND_COLOURS = BLUE, "#E69F00", "#009E73", "#CC79A7", "#56B4E9", VERMILION
 INK, MUTED, RULE, PALE = "#1F2933", "#5F6B76", "#C9D0D6", "#EEF1F4"
 
 Attribute = str | float
@@ -69,9 +70,12 @@ class Canvas:
             rounded = {"stroke_linecap": "round", "stroke_linejoin": "round", "fill": "none"}
             self.add("path", d=path, stroke=colour, stroke_width=width, **(rounded | style))
 
-    def picture(self, grey: Image, x: float, y: float, width: float, height: float) -> None:
-        png = base64.b64encode(cv2.imencode(".png", grey)[1].tobytes()).decode()
-        link = f"data:image/png;base64,{png}"
+    def picture(
+        self, pixels: Image, x: float, y: float, width: float, height: float, form: str = "png"
+    ) -> None:
+        """`pixels` are grey, or in OpenCV's order of colours. `form` is png or jpeg."""
+        encoded = cv2.imencode(f".{form}", np.ascontiguousarray(pixels))[1].tobytes()
+        link = f"data:image/{form};base64,{base64.b64encode(encoded).decode()}"
         self.add(
             "image", x=x, y=y, width=width, height=height, href=link, preserveAspectRatio="none"
         )

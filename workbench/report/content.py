@@ -56,6 +56,10 @@ class Pair:
     earlier_reviews: Sequence[Signed] = ()  # those that their reviewer has since replaced
 
     @property
+    def examined(self) -> bool:
+        return bool(self.finding or self.opinion or self.reviews)
+
+    @property
     def standing_opinion(self) -> Signed | None:
         return self.opinion if self.opinion and not self.opinion.outdated else None
 

@@ -28,6 +28,11 @@ class Laboratory(BaseModel):
     review_required: bool = True
     wording: Wording = "nine-point"
 
+    def qualifications_of(self, name: str) -> str:
+        """Empty for a name that the profile does not hold."""
+        held = {each.casefold(): text for each, text in self.qualifications.items()}
+        return held.get(name.casefold(), "")
+
 
 def load_laboratory() -> Laboratory:
     """The saved profile, or the defaults where none was saved."""

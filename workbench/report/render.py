@@ -1,47 +1,50 @@
 """A report's content as the text, tables and charts that report.typ lays out."""
 
+import base64
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from core.evidence.finding import Finding
-from core.evidence.miss_rate import miss_rate_text
-from core.evidence.scale import MEANINGS, STRONGEST_SUGGESTED, TERMS
+from core.evidence.scale import STRONGEST_SUGGESTED, TERMS
 from workbench import __version__
-from workbench.cases.records import Details
 from workbench.cases.wording import picked_from_many
-from workbench.charts.distances import cumulative_chart, distributions_chart
-from workbench.charts.ranges import measurement_rows, ranges_chart, side_by_side
-from workbench.charts.scale import scale_chart
-from workbench.charts.specimen import Specimen, page_chart
-from workbench.charts.svg import WIDTH, number
-from workbench.charts.words import extremes, match_title, matched_word_chart
-from workbench.report.content import Listed, Pair, Report, Signed
+from workbench.charts.svg import number
+from workbench.report.content import Pair, Report, Signed
+from workbench.report.exhibits import exhibit_data
+from workbench.report.laboratory import LOGO_PIXELS
+from workbench.report.results import measurement_data, result_data
 from workbench.report.typeset import TEMPLATES, typeset
-from workbench.results.error_rates import quoted_basis, quoted_rows
-from workbench.results.finding import evidence_rows, level_text, log_lr_text, scale_text
-
-PICTURED_PAGES = 4  # of one exhibit
-CHARTED_WORDS = 4  # of the most alike, and as many of the least
+from workbench.report.wording import WORDINGS, Wording, conclusion, meaning, numbered_term, term
+from workbench.results.error_rates import MEANINGS
+from workbench.results.finding import log_lr_text
 
 
 def render(report: Report) -> bytes:
-    details = report.details
-    specimens = {listed.specimen.label: listed.specimen for listed in report.exhibits}
-    compared = [pair for pair in report.pairs if pair.finding or pair.opinion]
+    laboratory = report.laboratory
+    examined = [pair for pair in report.pairs if pair.examined]
+    given = [each.wording for pair in examined for _, each in _opinions(pair)]
     data = {
         "id": report.id,
         "issued": moment(report.issued),
         "draft": report.draft,
         "unsigned": any(pair.awaits_opinion for pair in report.pairs),
         "replaces": report.replaces,
-        "details": vars(details),
-        "summary": summary_rows(report.pairs),
-        "exhibits": [_exhibit(listed) for listed in report.exhibits],
-        "pairs": [_pair(pair, [specimens[x] for x in pair.labels], details) for pair in compared],
-        "scale": [_scale_row(level) for level in TERMS],
+        "changes": list(report.changes),
+        "why_amended": report.why_amended,
+        "why_unreviewed": report.why_unreviewed,
+        "details": vars(report.details),
+        "laboratory": laboratory.model_dump(exclude={"logo", "qualifications"})
+        | {"logo": _logo(laboratory.logo)},
+        "exhibits": [exhibit_data(listed, report.pairs) for listed in report.exhibits],
+        "pairs": [_pair(pair, report) for pair in examined],
+        "unexamined": [(p.labels[0], p.writer) for p in report.pairs if not p.examined],
+        "picked": picked_from_many(report.details),
+        "scales": [_scale(wording) for wording in dict.fromkeys([laboratory.wording, *given])],
+        "signers": _signers(report),
+        "summary": summary_rows(report.pairs, laboratory.wording),
+        "rate_meanings": list(MEANINGS.items()),
         "software": f"Handwriting Workbench {__version__}",
-        "models": sorted({pair.finding.model_version for pair in compared if pair.finding}),
+        "models": sorted({pair.finding.model_version for pair in examined if pair.finding}),
         "log": report.log,
         "history": {title: rows for title, rows in report.history.items() if rows},
     }
@@ -53,128 +56,134 @@ def moment(at: datetime) -> str:
     return at.astimezone().strftime("%Y-%m-%d %H:%M UTC%z")  # Windows spells a zone's name out
 
 
-def summary_rows(pairs: Sequence[Pair]) -> list[dict[str, str]]:
-    return [
-        {
+def summary_rows(pairs: Sequence[Pair], wording: Wording) -> list[dict[str, str]]:
+    """A row for each pair, and one more for each hand where the software found several."""
+    rows = []
+    for pair in pairs:
+        finding, opinion = pair.finding, pair.standing_opinion
+        reviews = [
+            _level(each) + ", disagrees" * (each in pair.dissent) for each in pair.second_opinions
+        ]
+        row = {
             "Questioned": pair.labels[0],
-            "Writer": pair.writer,
-            "log₁₀ LR": log_lr_text(pair.finding.log10_lr if pair.finding else None),
-            "Software's suggestion": level_text(pair.finding.level) if pair.finding else "not run",
-            "Examiner's opinion": level_text(pair.opinion.level) if pair.opinion else "none",
-            "Review": level_text(pair.reviews[-1].level) if pair.reviews else "none",
+            "Writer": pair.writer or ", ".join(pair.labels[1:]),
+            "log₁₀ LR": log_lr_text(finding.log10_lr if finding else None),
+            "Software's suggestion": numbered_term(finding.level, wording)
+            if finding
+            else "not run",
+            "Examiner's opinion": _level(opinion) if opinion else _lack(pair.opinion),
+            "Review": "; ".join(reviews)
+            or _lack(next((r for r in pair.reviews if r.outdated), None)),
         }
-        for pair in pairs
+        rows.append(row)
+        rows += [
+            row
+            | {
+                "Questioned": f"{pair.labels[0]}, hand {part.label}",
+                "log₁₀ LR": log_lr_text(part.finding.log10_lr),
+                "Software's suggestion": numbered_term(part.finding.level, wording),
+                "Examiner's opinion": "–",
+                "Review": "–",
+            }
+            for part in (finding.parts if finding else ())
+        ]
+    return rows
+
+
+def _level(signed: Signed) -> str:
+    return numbered_term(signed.level, signed.wording)
+
+
+def _lack(outdated: Signed | None) -> str:
+    return "outdated" if outdated else "none"
+
+
+def _opinions(pair: Pair) -> list[tuple[str, Signed]]:
+    """Every opinion and review of the pair, each with its giver's role."""
+    own = [*pair.earlier_opinions, *filter(None, [pair.opinion])]
+    reviews = [*pair.earlier_reviews, *pair.reviews]
+    return [*(("Examiner", each) for each in own), *(("Reviewer", each) for each in reviews)]
+
+
+def _pair(pair: Pair, report: Report) -> dict[str, Any]:
+    listed = {each.specimen.label: each for each in report.exhibits}
+    specimens = [listed[label].specimen for label in pair.labels]
+    questioned, *others, last = pair.labels
+    references = f"{', '.join(others)} and {last}" if others else last
+    finding, opinion = pair.finding, pair.standing_opinion
+
+    def signed(each: Signed, **more: object) -> dict[str, object]:
+        return vars(each) | {
+            "level": _level(each),
+            "conclusion": conclusion(each.level, each.wording, questioned, references),
+            "at": moment(each.at),
+            **more,
+        }
+
+    standing = [opinion, *pair.standing_reviews]
+    return {
+        "questioned": questioned,
+        "file": listed[questioned].file_name,
+        "references": references,
+        "writer": pair.writer,
+        "opinion": opinion and signed(opinion),
+        "outdated": pair.opinion.outdated if pair.opinion else "",
+        "reviews": [
+            signed(each, second=each in pair.second_opinions, dissents=each in pair.dissent)
+            for each in pair.standing_reviews
+        ],
+        "review_outdated": any(each.outdated for each in pair.reviews),
+        "earlier": [
+            signed(
+                each, role=role, replaced=all(each is not x for x in (pair.opinion, *pair.reviews))
+            )
+            for role, each in _opinions(pair)
+            if all(each is not other for other in standing)
+        ],
+        "result": finding and result_data(finding, specimens, report.laboratory.wording),
+        "measurements": None if finding and finding.parts else measurement_data(specimens),
+    }
+
+
+def _signers(report: Report) -> list[dict[str, str]]:
+    laboratory = report.laboratory
+    signers = [
+        *(("Examiner", p.standing_opinion.by) for p in report.pairs if p.standing_opinion),
+        *(("Reviewer", each.by) for pair in report.pairs for each in pair.second_opinions),
+        ("Authorised for release", laboratory.authoriser),
+    ]
+    return [
+        {"role": role, "name": name, "qualifications": laboratory.qualifications_of(name)}
+        for role, name in dict.fromkeys(signers)
+        if name
     ]
 
 
-def _exhibit(listed: Listed) -> dict[str, Any]:
-    specimen = listed.specimen
-    pages, in_file = specimen.document.pages, len(specimen.exhibit.pages)
-    words = [word for page in pages for word in page.words]
-    left_out = sum(bool(word.excluded) for word in words)
-    writing = f"{len(words) - left_out:,} words found" if len(words) - left_out != 1 else "1 word"
-    if in_file > 1:
-        writing += f", on {len(pages)} of its {in_file} pages"
-    if left_out:
-        writing += f"; {left_out:,} more left out"
-    facts = {
-        "Kind": "Scan or photograph" if specimen.document.kind == "scan" else "Pen data",
-        "Scale": _scale_fact(listed),
-        "Writing": writing,
-        **listed.facts,
-    }
-    shown = range(min(len(pages), PICTURED_PAGES))
-    room = (0.6 if len(pages) == 1 else 0.5) * WIDTH, 460
-    return {
-        "label": specimen.label,
-        "role": listed.role,
-        "file": listed.file_name,
-        "sha256": specimen.document.sha256,
-        "facts": list(facts.items()),
-        "pictures": [page_chart(specimen, page, room) for page in shown],
-        "unpictured": len(pages) - len(shown),
-    }
+def _scale(wording: Wording) -> dict[str, Any]:
+    def suggested(level: int) -> str:
+        if abs(level) > STRONGEST_SUGGESTED:
+            return "never"
+        return f"{10 ** abs(level):,} times or more" if level else "under 10 times"
+
+    rows = [
+        {
+            "Level": number(level, "+d"),
+            "Term": term(level, wording),
+            "Meaning": meaning(level, wording),
+            "Software suggests it at": suggested(level),
+        }
+        for level in TERMS
+    ]
+    return {"wording": wording, "title": WORDINGS[wording], "rows": rows}
 
 
-def _scale_fact(listed: Listed) -> str:
-    document = listed.specimen.document
-    scales = [page.units_per_mm for page in document.pages]
-    shown = dict.fromkeys(scale_text(document.kind, scale) for scale in scales if scale)
-    if not shown:
-        return "Not known, so nothing is measured in millimetres"
-    source = "set by the examiner" if listed.scale_set_by_hand else "as the file states"
-    return f"{', '.join(shown)}, {source}{'' if all(scales) else '; not known on some pages'}"
-
-
-def _pair(pair: Pair, specimens: list[Specimen], details: Details) -> dict[str, Any]:
-    measured = side_by_side(specimens)
-    return {
-        "questioned": pair.labels[0],
-        "references": ", ".join(pair.labels[1:]),
-        "writer": pair.writer,
-        "finding": pair.finding and _finding(pair.finding, specimens, details),
-        "miss_rate": None if pair.miss_rate is None else miss_rate_text(pair.miss_rate),
-        "measurements": measurement_rows(measured),
-        "ranges": ranges_chart(measured),
-        "opinion": pair.opinion and _signed(pair.opinion),
-        "earlier_opinions": [_signed(each) for each in pair.earlier_opinions],
-        "reviews": [_signed(each) for each in pair.reviews],
-    }
-
-
-def _finding(finding: Finding, specimens: list[Specimen], details: Details) -> dict[str, Any]:
-    tests, matches = finding.tests, finding.matches
-    return {
-        "level": level_text(finding.level),
-        "sentence": finding.sentence,
-        "abstained": finding.abstention is not None,
-        "scale": scale_chart(finding.level, finding.bounds),
-        "log_lr": log_lr_text(finding.log10_lr),
-        "bounds": [log_lr_text(bound) for bound in finding.bounds],
-        "evidence": evidence_rows(finding),
-        "refer": finding.decision == "refer",
-        "tests": tests
-        and {
-            "unit": tests.unit,
-            "clusters": tests.clusters,
-            "charts": [distributions_chart(tests), cumulative_chart(tests)],
-        },
-        "matched": len(matches),
-        "words": {
-            title: [
-                (match_title(matches, rank), matched_word_chart(matches[rank], specimens))
-                for rank in ranks
-            ]
-            for title, ranks in extremes(matches, CHARTED_WORDS).items()
-        },
-        "observations": finding.observations,
-        "limitations": [*finding.limitations, *picked_from_many(details)],
-        "error_rates": finding.error_rates
-        and (quoted_rows(finding.error_rates), quoted_basis(finding.error_rates)),
-    }
-
-
-def _signed(signed: Signed) -> dict[str, str]:
-    return {
-        "level": level_text(signed.level),
-        "meaning": MEANINGS[signed.level],
-        "reasons": signed.reasons,
-        "by": signed.by,
-        "at": moment(signed.at),
-        "note": signed.note,
-    }
-
-
-def _scale_row(level: int) -> dict[str, str]:
-    if abs(level) > STRONGEST_SUGGESTED:
-        band = "never"
-    elif level == 0:
-        band = "between −1 and +1"
-    else:
-        band = f"{number(level, '+d')} or {'more' if level > 0 else 'less'}"
-    return {
-        "Level": number(level, "+d"),
-        "Term": TERMS[level],
-        "Meaning": MEANINGS[level],
-        "Suggested at log₁₀ LR": band,
-    }
+def _logo(png: bytes) -> str | None:
+    """As SVG, like every other picture, set against the right of its box."""
+    if not png:
+        return None
+    width, height = LOGO_PIXELS
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}">'
+        f'<image width="{width}" height="{height}" preserveAspectRatio="xMaxYMin" '
+        f'href="data:image/png;base64,{base64.b64encode(png).decode()}"/></svg>'
+    )

@@ -38,6 +38,11 @@ def numbered_term(level: int, wording: Wording) -> str:
     return f"{term(level, wording)} ({number(level, '+d')})"
 
 
+def short_terms(wording: Wording) -> dict[int, str]:
+    """By level, for a chart that itself shows which proposition is supported."""
+    return {level: term(level, wording).partition(" for ")[0] for level in TERMS}
+
+
 def meaning(level: int, wording: Wording) -> str:
     if wording == "nine-point":
         return MEANINGS[level]

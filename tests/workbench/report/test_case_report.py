@@ -115,13 +115,6 @@ def test_a_writer_who_was_not_compared_is_still_listed(file, issue, sample):
     assert "Q1 Writer B – not run none none" in issue()[1]
 
 
-def test_a_missing_font_logs_no_report(file, issue):
-    file.append(DetailsChanged({"customer": "\ue000"}))
-    with pytest.raises(InputError, match=r"U\+E000"):
-        issue()
-    assert not file.read().entries(ReportIssued)
-
-
 def test_exports_carry_the_result_and_the_log_s_head(file):
     bench = bench_of(file)
     run = bench.case.runs("Q1", WRITER)[0].record

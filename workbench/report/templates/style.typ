@@ -13,6 +13,12 @@
 #let isolated(words) = if words.contains(regex("[\u{590}-\u{8ff}\u{202a}-\u{202e}\u{fb1d}-\u{fefc}]")) {
   "\u{2068}" + words + "\u{2069}"
 } else { words }
+// For a heading or a margin, where a long text has no room.
+#let shortened(words, most) = {
+  let letters = words.replace("\n", " ").codepoints()
+  if letters.len() > most { letters.slice(0, most - 1).join() + "…" } else { letters.join(default: "") }
+}
+#let brief(words, most: 80) = isolated(shortened(words, most))
 // Lets any unbroken run of at least `letters` wrap, where it would otherwise leave its place.
 #let wrapping(letters, body) = {
   show regex("[!-~\u{c0}-\u{52f}]{" + str(letters) + ",}"): long => long.text.clusters().map(box).join()
@@ -24,7 +30,7 @@
 
 // `header` and `footer` stand on every page, with "Page n of m".
 #let sheet(title: "", header: none, footer: none, body) = {
-  set document(title: title)
+  set document(title: shortened(title, 200))
   set text(font: fonts, fallback: false, size: 9.5pt, fill: ink, lang: "en", ligatures: false)
   set par(leading: 0.62em, spacing: 1.15em)
   set list(indent: 2pt, spacing: 0.8em)
@@ -40,6 +46,9 @@
       columns: (1fr, auto),
       column-gutter: 12pt,
       footer, context [Page #counter(page).display("1 of 1", both: true)],
+      ..if sys.inputs.stand_ins == "true" {
+        (grid.cell(colspan: 2, inset: (top: 4pt))[\[U+…\] gives the Unicode number of a character that this PDF cannot print.],)
+      },
     )),
   )
   show heading: set text(fill: navy)
@@ -47,6 +56,9 @@
   show heading.where(level: 1): set block(above: 20pt, below: 9pt)
   show heading.where(level: 2): set text(size: 10.5pt)
   show heading.where(level: 2): set block(above: 15pt, below: 8pt)
+  show heading.where(level: 3): set text(size: 9.5pt, fill: ink)
+  show heading.where(level: 3): set block(above: 13pt, below: 8pt)
+  set heading(supplement: [section])
   wrapping(66, body) // a SHA-256 stays whole
 }
 

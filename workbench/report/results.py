@@ -1,0 +1,97 @@
+"""The software's results in the report: in plain words for its body, and in full for its annex."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from core.evidence.finding import Finding, Part
+from workbench.charts.distances import cumulative_plot, distributions_plot
+from workbench.charts.ranges import measurement_rows, ranges_chart, side_by_side
+from workbench.charts.scale import scale_chart
+from workbench.charts.specimen import Specimen
+from workbench.charts.words import extremes, match_name, matched_word_chart
+from workbench.report.wording import Wording, numbered_term, short_terms
+from workbench.results.error_rates import quoted_basis, quoted_rows, rates_in_words
+from workbench.results.finding import evidence_rows, log_lr_text
+
+CHARTED_WORDS = 4  # of the most alike, and as many of the least
+_NAMES_A_TEST = re.compile(r"\bK[SL]\b")  # only the annex says what these are
+
+
+def result_data(
+    finding: Finding, specimens: Sequence[Specimen], wording: Wording
+) -> dict[str, Any]:
+    """`specimens` are the questioned one and then the references."""
+    tests, matches, rates = finding.tests, finding.matches, finding.error_rates
+    charted = {} if finding.parts else extremes(matches, CHARTED_WORDS)
+    evidence = evidence_rows(finding)
+    if wording != "nine-point":
+        evidence = [{k: v for k, v in row.items() if k != "Scale"} for row in evidence]
+    return {
+        "level": numbered_term(finding.level, wording),
+        "sentence": finding.sentence,
+        "abstained": finding.abstention is not None,
+        "scale": scale_chart(finding.level, finding.bounds, short_terms(wording)),
+        "limitations": [
+            each
+            for each in finding.limitations
+            if each != finding.abstention and not _NAMES_A_TEST.search(each)
+        ],
+        "observations": finding.observations,
+        "reliability": None if finding.abstention else rates and rates_in_words(rates),
+        "words": {
+            title: [
+                (match_name(matches, rank), matched_word_chart(matches[rank], specimens))
+                for rank in ranks
+            ]
+            for title, ranks in charted.items()
+        },
+        "hands": [_hand(part, specimens, wording) for part in finding.parts],
+        "log_lr": log_lr_text(finding.log10_lr),
+        "bounds": [log_lr_text(bound) for bound in finding.bounds],
+        "evidence": evidence,
+        "test_notes": list(filter(_NAMES_A_TEST.search, finding.limitations)),
+        "tests": tests
+        and {
+            "unit": tests.unit,
+            "clusters": tests.clusters,
+            "charts": [distributions_plot(tests).svg(), cumulative_plot(tests).svg()],
+        },
+        "distances": [
+            f"{matches[rank].distance:.2f} (word\u00a0{rank + 1})"
+            for ranks in charted.values()
+            for rank in ranks
+        ],
+        "error_rates": rates and {"rows": quoted_rows(rates), "basis": quoted_basis(rates)},
+    }
+
+
+def measurement_data(specimens: Sequence[Specimen]) -> dict[str, Any]:
+    measured = side_by_side(specimens)
+    return {"rows": measurement_rows(measured), "chart": ranges_chart(measured)}
+
+
+def _hand(part: Part, specimens: Sequence[Specimen], wording: Wording) -> dict[str, Any]:
+    return {
+        "label": part.label,
+        "place": part.place,
+        "result": result_data(part.finding, specimens, wording),
+        "measurements": measurement_data([_only(part, specimens[0]), *specimens[1:]]),
+    }
+
+
+def _only(part: Part, questioned: Specimen) -> Specimen:
+    """With the words of the other hands excluded, so that they are not measured."""
+    own = {(at.page, at.word) for at in part.words}
+    pages = tuple(
+        replace(
+            page,
+            words=tuple(
+                word if (number, row) in own else replace(word, excluded="another hand")
+                for row, word in enumerate(page.words)
+            ),
+        )
+        for number, page in enumerate(questioned.document.pages)
+    )
+    return replace(questioned, document=replace(questioned.document, pages=pages))

@@ -1,0 +1,122 @@
+// One pair in the body of a report: its conclusion for page 1, and its findings.
+#import "/pieces.typ": *
+
+#let by(opinion) = given(opinion.by, otherwise: "No name was given")
+
+#let review-status(pair) = {
+  let second = pair.reviews.filter(review => review.second)
+  if second.len() == 0 {
+    if pair.review_outdated [An earlier review is out of date. ]
+    [No second examiner has reviewed this comparison#if pair.review_outdated [ as it now stands].]
+  }
+  for review in second {
+    let how = if review.blind [in a blind review] else [in a review that was not blind]
+    par(if review.dissents [
+      #text(fill: amber)[*The examiner and the reviewer disagree.*] #by(review) concluded, #how:
+      “#review.conclusion”
+    ] else if pair.opinion != none [
+      #by(review) reached the same conclusion, #how.
+    ] else [#by(review) concluded, #how: “#review.conclusion”])
+  }
+}
+
+#let no-opinion(pair) = if pair.outdated != "" [
+  The examiner's earlier opinion no longer stands. #pair.outdated
+] else [No examiner has recorded an opinion. The software's result is not one.]
+
+#let conclusion(pair) = block(breakable: pair.reviews.len() > 4, above: 12pt, below: 14pt, {
+  panel(colour: if pair.opinion == none { amber } else { navy })[
+    #text(size: 8.5pt, fill: muted)[#pair-name(pair). #pair.questioned is in the file #brief(pair.file).]
+    #v(-3pt)
+    #if pair.opinion == none { no-opinion(pair) } else [
+      #text(size: 12pt, weight: "bold", pair.opinion.conclusion)
+      #v(-3pt)
+      This is the opinion of the examiner#if pair.opinion.by != "" [, #brief(pair.opinion.by)].
+    ]
+  ]
+  set text(size: 9pt)
+  let result = pair.result
+  facts(width: 18mm, (
+    ("Review", review-status(pair)),
+    ("Software", if result == none [Its comparison was not run on this pair.] else {
+      result.sentence
+      for hand in result.hands { par[*Hand #hand.label (#hand.place).* #hand.result.sentence] }
+    }),
+  ))
+})
+
+// Only the person's own choice and words stand inside the panel.
+#let signed(title, opinion, colour: navy, state: "") = {
+  block(sticky: true, above: 14pt, below: 5pt, panel(colour: colour, breakable: opinion.reasons.len() > 900)[
+    #eyebrow(title)
+    #verdict(opinion.level)
+    #passages(opinion.reasons)
+    #aside[#by(opinion), #opinion.at]
+  ])
+  block(above: 5pt, aside((state + " " + opinion.note).trim()))
+}
+
+#let result-in-words(result, title, level: 2, shared: ()) = [
+  #heading(level: level, title)
+  #block(breakable: false)[
+    #if not result.abstained { verdict(result.level) }
+    #result.sentence
+    #if not result.abstained { chart(result.scale) }
+  ]
+  #result.reliability
+
+  #let limitations = result.limitations + shared
+  #if limitations.len() > 0 [
+    #heading(level: 3)[Limitations]
+    #list(..limitations)
+  ]
+  #if result.observations.len() > 0 [
+    #heading(level: 3)[The software's observations]
+    #list(..result.observations)
+  ]
+  #for (title, words) in result.words [
+    #heading(level: 3, title)
+    #for (name, svg) in words {
+      block(breakable: false, above: 9pt, stroke: (top: 0.4pt + rule), inset: (top: 6pt))[
+        #text(size: 8.5pt, brief(name))
+        #v(-4pt)
+        #chart(svg)
+      ]
+    }
+  ]
+  #if result.words.len() > 0 {
+    aside[A word without a name was matched by its shape alone. Each picture has its own scale bar.]
+  } else if result.hands.len() == 0 { aside[The software matched no whole word across the two sides.] }
+]
+
+#let findings(pair) = [
+  = Findings: #pair-name(pair)
+
+  #if pair.opinion == none { panel(colour: amber, no-opinion(pair)) } else {
+    signed([Examiner's opinion], pair.opinion)
+  }
+  #for review in pair.reviews {
+    let title = if review.dissents [Reviewer's opinion, which differs from the examiner's] else if review.second [
+      Reviewer's opinion] else [A review that does not count as a second opinion]
+    signed(title, review, colour: if review.second and not review.dissents { navy } else { amber })
+  }
+  #if pair.earlier.len() > 0 [
+    == Earlier opinions, which no longer stand
+    #for earlier in pair.earlier {
+      signed(
+        [#earlier.role's earlier opinion: #if earlier.replaced [since replaced] else [out of date]],
+        earlier,
+        colour: rule,
+        state: earlier.outdated,
+      )
+    }
+  ]
+
+  #if pair.result == none [The software's comparison was not run on this pair.] else {
+    let shared = (..data.picked, [The software examined images or pen data, not paper and ink.])
+    result-in-words(pair.result, [The software's result], shared: shared)
+    for hand in pair.result.hands {
+      result-in-words(hand.result, [The software's result for #hand-name(pair, hand)])
+    }
+  }
+]
