@@ -15,7 +15,6 @@ from workbench.cases.records import (
     Facts,
     Observation,
     Opinion,
-    ReportIssued,
     ReviewEnded,
     ReviewStarted,
 )
