@@ -1,6 +1,6 @@
-"""The figures of docs/model-card.md, all on writers that the shipped model was not fitted on.
+"""The figures of docs/model-card.md that need the corpus. See model_card.py for the rest.
 
-python -m benchmarks.accuracy CORPUS [pairs] [dual] [persian] [words] [signatures]
+python -m benchmarks.accuracy CORPUS [dual] [persian] [words] [signatures]
 """
 
 import sys
@@ -15,46 +15,16 @@ from core.analysis.page import analyse, analyse_page, with_words
 from core.document import PageSetup
 from core.evaluation import metrics
 from core.evaluation.dataset import UNSEEN_FOLD, true_words
-from core.evaluation.pairs import LEFT_OUT, Pairs
 from core.evaluation.segmentation import score_words
-from core.evaluation.summary import sets, summary
-from core.evaluation.variants import BOTH_SHORT, DISGUISED, NATURAL, SHORT, UNFORESEEN
+from core.evaluation.summary import summary
+from core.evaluation.variants import NATURAL
 from core.evidence.compare import compare
 from core.evidence.word_distance import curves_of, distances
 from core.model import load_model
 from core.words.segment import make_word
-from workbench.results.error_rates import rate_cells
 from workbench.validation.runs import validate_comparisons
 
 ENROLLED_SIGNATURES = 5
-
-
-def pairs(_: Path) -> None:
-    """Cross-validated when the model was fitted, and stored in it."""
-    scored = Pairs.of_model(load_model())
-    left_out = scored.collection_left_out
-    pooled = {
-        (name, "all", form): scored[rows]
-        for name, among in (("all", ~left_out), (f"all{LEFT_OUT}", left_out))
-        for form in (NATURAL, SHORT, BOTH_SHORT, DISGUISED, UNFORESEEN)
-        if (rows := among & (scored.form == form)).any()
-    }
-    for key, part in (sets(scored) | pooled).items():
-        print(_line(", ".join(key), part))
-
-
-def _line(name: str, scored: Pairs) -> str:
-    def span(interval: tuple[float, float] | None, form: str) -> str:
-        return f"{interval[0]:{form}} to {interval[1]:{form}}" if interval else "none"
-
-    s = summary(scored)
-    return (
-        f"{name}: {'; '.join(f'{key} {text}' for key, text in rate_cells(s.rates).items())}; "
-        f"intervals: EER {span(s.eer_interval, '.1%')}, Cllr {span(s.cllr_interval, '.2f')}; "
-        f"style {s.style_eer:.1%}, KS {s.ks_eer:.1%}, KL {s.kl_eer:.1%}; wrong at probable "
-        f"{s.badly_wrong_same:.2%} and {s.badly_wrong_different:.2%}; kept {s.kept:.1%}, "
-        f"set aside {s.set_aside:.1%}"
-    )
 
 
 def dual(corpus: Path) -> None:
@@ -81,7 +51,7 @@ def dual(corpus: Path) -> None:
 def persian(corpus: Path) -> None:
     """A language that nothing was fitted on, in a script that was fitted on paper alone."""
     scored = validate_comparisons(rows_of(corpus, "persian"), load_model(), lambda *_: None).pairs
-    print(_line("persian", scored[scored.form == NATURAL]))
+    print("persian", summary(scored[scored.form == NATURAL]))
 
 
 def words(corpus: Path) -> None:
@@ -116,6 +86,6 @@ def signatures(corpus: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (pairs, dual, persian, words, signatures)}
+    parts = {part.__name__: part for part in (dual, persian, words, signatures)}
     for wanted in sys.argv[2:] or parts:
         parts[wanted](Path(sys.argv[1]))

@@ -19,7 +19,7 @@ COLLECTIONS = {
     "arabic_words": ("AHAWP", "arabic"),
     "characters": ("DigiLeTs", "latin"),
     "csafe": ("CSAFE Handwriting Database", "latin"),
-    "dual": ("University of Szeged handwriting-speed samples", "latin"),
+    "dual": ("Szeged handwriting-speed samples", "latin"),
     "iam": ("IAM Handwriting Database", "latin"),
     "letters": ("CSAFE pilot collection", "latin"),
     "persian": ("POH-Db", "arabic"),

@@ -4,12 +4,12 @@ import streamlit as st
 
 from core.evaluation import metrics
 from core.evaluation.pairs import Pairs
-from core.evaluation.summary import Interval, summary
+from core.evaluation.summary import summary
 from workbench.app import session
 from workbench.app.plots import show_plot
 from workbench.app.text import attempt, table
 from workbench.charts.validation import calibration_plot, roc_plot, tippett_plot
-from workbench.results.error_rates import MEANINGS, STAND_INS, rate_cells
+from workbench.results.error_rates import MEANINGS, STAND_INS, rate_cells, with_interval
 from workbench.validation import scored, views
 
 MODELS, OWN = "The model's validation", "This laboratory's own"
@@ -33,19 +33,18 @@ def narrowed(pairs: Pairs, label: str, choices: views.Choices, optional: bool = 
     return pairs[choices[chosen]] if chosen in choices else pairs
 
 
-def interval_text(interval: Interval, form: str) -> str:
-    return f"95%: {interval[0]:{form}} to {interval[1]:{form}}." if interval else ""
-
-
 def show_figures(pairs: Pairs) -> None:
     figures = summary(pairs)
     cells = rate_cells(figures.rates)
-    notes = {"EER": interval_text(figures.eer_interval, ".1%")}
-    notes["Cllr"] = f"{interval_text(figures.cllr_interval, '.2f')} Cllr-min {figures.cllr_min:.2f}"
+    notes = {
+        "EER": with_interval(cells["EER"], figures.eer_interval, ".1%"),
+        "Cllr": with_interval(cells["Cllr"], figures.cllr_interval, ".2f")
+        + f", Cllr-min {figures.cllr_min:.2f}",
+    }
     for column, (name, meaning) in zip(st.columns(len(MEANINGS)), MEANINGS.items(), strict=True):
         column.metric(name, cells[name], help=meaning)
-        if note := notes.get(name):
-            column.caption(note)
+        if notes.get(name, cells[name]) != cells[name]:
+            column.caption(notes[name])
     given = pairs.log10_lr, pairs.same, pairs.weight
     plots = {
         "ROC": roc_plot(metrics.roc(*given), figures.rates.eer),
@@ -94,7 +93,7 @@ table(views.breakdown(every_kind, "Data", views.by_label(every_kind.data)))
 st.caption(
     "Different-writer pairs are a sample that holds all of the most alike. "
     "Rates weight each by the number of pairs that it stands for. "
-    "Intervals come from resampling the writers. Cllr-min is Cllr under perfect calibration."
+    "Intervals are 95%, from resampling the writers. Cllr-min is Cllr under perfect calibration."
 )
 if source == MODELS:
     st.subheader("What reports quote")

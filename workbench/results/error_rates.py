@@ -23,6 +23,13 @@ def share_text(share: float | None) -> str:
     return "under 0.1%" if 0 < share < 0.001 else f"{share:.1%}"
 
 
+def with_interval(figure: str, interval: tuple[float, float] | None, form: str) -> str:
+    """Where no error was seen, resampling finds none either, and that is no interval."""
+    if not interval or interval[1] == 0:
+        return figure
+    return f"{figure} ({interval[0]:{form}} to {interval[1]:{form}})"
+
+
 def rate_cells(rates: Rates) -> dict[str, str]:
     """One row of a table. MEANINGS explains its headings."""
     return {
