@@ -3,12 +3,12 @@
 import streamlit as st
 
 from workbench.app import session
+from workbench.app.exporting import export_button
 from workbench.app.pickers import paged
-from workbench.app.text import attempt, count, heading, moment, paragraph, table
-from workbench.cases.archive import export_case
+from workbench.app.text import attempt, count, heading, moment, paragraph, plain, table
 from workbench.cases.records import attachment_of
 from workbench.cases.store import remove_case
-from workbench.cases.wording import describe
+from workbench.cases.wording import describe, false_undo_notices
 from workbench.storage.output import csv_bytes
 
 ENTRIES_SHOWN = 50
@@ -24,14 +24,15 @@ def remove() -> None:
         "data folder, and comes back if you move it to `cases`."
     )
     if st.button("Remove", type="primary"):
-        remove_case(case.id)
-        session.choose_case(None)
-        session.go_to("cases")
+        with attempt():
+            remove_case(case.id)
+            session.choose_case(None)
+            session.go_to("cases")
 
 
 def log_csv() -> bytes:
     rows = [
-        (e.number, e.at.isoformat(), e.by, describe(case, e.record), case.as_of(e.number).head)
+        (e.number, e.at.isoformat(), e.by, describe(case, e), case.as_of(e.number).head)
         for e in case.log
     ]
     return csv_bytes(("entry", "time", "by", "what", "sha256"), rows)
@@ -57,11 +58,9 @@ def check_against_report() -> None:
         "Someone who can write to the file could rebuild the whole log. A head printed earlier, "
         "in a report or an export, shows that nothing up to that entry has changed since."
     )
-    head = "".join(st.text_input("Log head, as printed").split()).lower()
-    if head:
-        lengths = [n for n in range(1, len(case.log) + 1) if case.as_of(n).head == head]
-        if lengths:
-            st.success(f"That is this log's head at length {lengths[0]}.")
+    if head := st.text_input("Log head, as printed").strip():
+        if length := case.length_at(head):
+            st.success(f"That is this log's head at length {length}.")
         else:
             st.error("This log never had that head. Check all 64 characters.")
 
@@ -70,16 +69,10 @@ with heading("Case file"):
     st.download_button(
         "Log as CSV", log_csv, f"case-{case.id}-log.csv", "text/csv", on_click="ignore"
     )
-    st.download_button(
-        "Export the case",
-        lambda: export_case(bench.file),
-        f"case-{case.id}.zip",
-        "application/zip",
-        type="primary",
-        icon=":material/download:",
-        on_click="ignore",
-    )
+    export_button(bench.file, primary=True)
 
+for notice in false_undo_notices(case):
+    st.warning(plain(notice), icon=":material/history:")
 left, right = st.columns(2, border=True)
 with left:
     show_integrity()
@@ -96,7 +89,7 @@ with listing:
                 "Entry": entry.number,
                 "When": moment(entry.at),
                 "By": entry.by or "–",
-                "What": describe(case, entry.record),
+                "What": describe(case, entry),
             }
             for entry in shown
         ]

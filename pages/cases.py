@@ -57,7 +57,7 @@ def bring_in() -> None:
 def stage(case: Case) -> tuple[str, str, str]:
     """How far a case has come, and the screen and words for its next step."""
     if case.reviewer:
-        return "In blind review", "opinion", "Go to the review"
+        return "In review", "opinion", "Go to the review"
     if not case.questioned or not case.writers:
         return "Needs exhibits", "exhibits", "Add exhibits"
     if not case.entries(Run):

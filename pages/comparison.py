@@ -3,14 +3,14 @@
 import streamlit as st
 
 from core.evidence.finding import Finding
-from core.evidence.miss_rate import DEFAULT_MISS_RATE, OFFERED_MISS_RATES, miss_rate_text
 from workbench.app import session
+from workbench.app.doubts import ruling_form, show_disagreeing, show_parts, show_rulings
 from workbench.app.pickers import need_pair, paged, pick_pair
+from workbench.app.plots import show_plot
 from workbench.app.text import (
     attempt,
     bullets,
     count,
-    facts,
     heading,
     moment,
     paragraph,
@@ -19,12 +19,13 @@ from workbench.app.text import (
 )
 from workbench.cases.log import Entry
 from workbench.cases.records import Run
-from workbench.cases.wording import picked_from_many
-from workbench.charts.distances import cumulative_chart, distributions_chart
+from workbench.cases.wording import outcome, picked_from_many
+from workbench.charts.distances import cumulative_plot, distributions_plot
 from workbench.charts.scale import scale_chart
 from workbench.charts.specimen import Specimen
 from workbench.charts.words import match_title, matched_word_chart
-from workbench.results.finding import evidence_rows, level_text, log_lr_text
+from workbench.results.error_rates import quoted_basis, quoted_rows
+from workbench.results.finding import evidence_rows, part_rows
 
 WORDS_SHOWN = 5
 
@@ -35,13 +36,12 @@ UNFINISHED = f"unfinished comparisons of {case.id}"
 
 def run_pairs(pairs: list[tuple[str, str]]) -> None:
     """Any rerun of the screen interrupts this, so what is left to do is remembered."""
-    miss_rate = st.session_state.get("miss_rate", DEFAULT_MISS_RATE)
     left = st.session_state[UNFINISHED] = list(pairs)
     with attempt(), st.spinner("Comparing"), session.progress() as report:
         while left:
             questioned, writer = left[0]
             try:
-                bench.run(questioned, writer, miss_rate, report)
+                session.current_bench().run(questioned, writer, progress=report)
             except Exception:  # Streamlit's interruption is not an Exception
                 left.clear()
                 raise
@@ -60,7 +60,7 @@ def matrix_cell(questioned: str, writer: str) -> str:
         return "not run"
     run = runs[-1].record
     stale = " · stale" if bench.stale(run) else ""
-    return f"{level_text(run.level)}\nlog₁₀ LR {log_lr_text(run.log10_lr)}{stale}"
+    return outcome(run, "\n") + stale
 
 
 def show_matrix() -> None:
@@ -105,9 +105,10 @@ def show_verdict(finding: Finding) -> None:
     with st.container(border=True, key="verdict", horizontal_alignment="center"):
         with st.container(gap="xxsmall"):
             paragraph("The machine's suggestion", "muted")
-            paragraph(finding.term.capitalize(), "verdict")
+            paragraph("No result" if finding.abstention else finding.term.capitalize(), "verdict")
             paragraph(finding.sentence, "lead")
-        st.image(scale_chart(finding.level, finding.bounds), width=900)
+        if not finding.abstention:
+            st.image(scale_chart(finding.level, finding.bounds), width=900)
 
 
 def show_distances(finding: Finding) -> None:
@@ -123,8 +124,10 @@ def show_distances(finding: Finding) -> None:
     )
     st.caption(f"{basis} If one person wrote both, the two curves should lie close together.")
     left, right = st.columns(2)
-    left.image(distributions_chart(tests), width="stretch")
-    right.image(cumulative_chart(tests), width="stretch")
+    with left:
+        show_plot(distributions_plot(tests), "distributions")
+    with right:
+        show_plot(cumulative_plot(tests), "cumulative")
 
 
 @st.cache_data(max_entries=100, show_spinner=False)
@@ -156,20 +159,10 @@ def show_words(run: Run, finding: Finding) -> None:
 
 
 def show_provenance(runs: list[Entry[Run]], finding: Finding) -> None:
-    if rates := finding.error_rates:
+    if (rates := finding.error_rates) and not finding.abstention:
         with st.expander("Measured error rates for this kind of comparison"):
-            facts(
-                {
-                    "Comparison": rates.comparison,
-                    "Data": rates.data,
-                    "Tested on": f"{rates.writers:,} writers; {rates.same_pairs:,} same-writer "
-                    f"and {rates.different_pairs:,} different-writer pairs",
-                    "Equal error rate": f"{rates.eer:.1%}",
-                    "Cllr": f"{rates.cllr:.2f}",
-                    "Misleading results": f"{rates.misleading_same:.1%} of same-writer pairs, "
-                    f"{rates.misleading_different:.1%} of different-writer pairs",
-                }
-            )
+            table(quoted_rows(rates))
+            paragraph(quoted_basis(rates), "muted")
     with st.expander(f"{count(len(runs), 'run')} of this comparison"):
         table(
             [
@@ -178,8 +171,7 @@ def show_provenance(runs: list[Entry[Run]], finding: Finding) -> None:
                     "When": moment(entry.at),
                     "By": entry.by,
                     "References": ", ".join(entry.record.references),
-                    "Result": level_text(entry.record.level),
-                    "log₁₀ LR": log_lr_text(entry.record.log10_lr),
+                    "Result": outcome(entry.record),
                     "Model": entry.record.model_version,
                 }
                 for entry in reversed(runs)
@@ -187,10 +179,10 @@ def show_provenance(runs: list[Entry[Run]], finding: Finding) -> None:
         )
 
 
-def warn_of_missed_edits(run: Run) -> None:
+def warn_of_missed_edits(questioned: str, writer: str) -> None:
     labels = [
         label
-        for label in (run.questioned, *run.references)
+        for label in (questioned, *case.writers[writer])
         if any(bench.missed_edits(label, number) for number in bench.page_numbers(label))
     ]
     if labels:
@@ -200,7 +192,16 @@ def warn_of_missed_edits(run: Run) -> None:
         )
 
 
-def show_result(runs: list[Entry[Run]]) -> None:
+def show_doubts(pair: tuple[str, str], run: Run, finding: Finding) -> None:
+    if finding.parts:
+        show_parts(bench, pair[0], finding)
+    elif finding.disagreeing:
+        show_disagreeing(bench, run, finding)
+    if finding.awaits:
+        ruling_form(bench, pair, finding.awaits, then=lambda: run_pairs([pair]))
+
+
+def show_result(pair: tuple[str, str], runs: list[Entry[Run]]) -> None:
     run = runs[-1].record
     finding = bench.finding(run)
     if stale := bench.stale(run):
@@ -208,27 +209,29 @@ def show_result(runs: list[Entry[Run]]) -> None:
             st.warning(f"**This result is stale.** {stale}", icon=":material/update:")
             again = st.button("Run again", type="primary", icon=":material/play_arrow:")
         if again:
-            run_pairs([(run.questioned, run.writer)])
+            run_pairs([pair])
     else:
-        warn_of_missed_edits(run)
+        warn_of_missed_edits(*pair)
     show_verdict(finding)
-    with st.container(key="evidence"):
-        table(evidence_rows(finding), "total")
-    fate = "referred to an examiner" if finding.decision == "refer" else "set aside"
-    st.caption(
-        f"A screening that may miss {miss_rate_text(run.miss_rate)} of same-writer pairs "
-        f"would have this pair {fate}."
-        + " That is not an elimination."
-        * (finding.decision == "set_aside")
-    )
+    show_rulings(bench, pair)
+    if not finding.abstention:
+        with st.container(key="evidence"):
+            table(evidence_rows(finding), "total")
+    elif stale:
+        table(part_rows(finding))
+    else:
+        show_doubts(pair, run, finding)
     if finding.observations:
         st.subheader("For the examiner to weigh")
         bullets(finding.observations)
-    if limitations := [*picked_from_many(case.details), *finding.limitations]:
+    limitations = [each for each in finding.limitations if each != finding.abstention]
+    if limitations := [*picked_from_many(case.details), *limitations]:
         st.subheader("Limitations")
         bullets(limitations)
-    show_distances(finding)
-    show_words(run, finding)
+    if not finding.abstention:
+        show_distances(finding)
+    if finding.matches or not finding.abstention:
+        show_words(run, finding)
     show_provenance(runs, finding)
 
 
@@ -240,25 +243,9 @@ if len(case.pairs) > 1:
     show_matrix()
 pair = pick_pair(case)
 pair_runs = case.runs(*pair)
-with header:
-    with st.popover("Screening", icon=":material/tune:"):
-        rate = st.select_slider(
-            "Share of same-writer pairs that screening may miss",
-            OFFERED_MISS_RATES,
-            DEFAULT_MISS_RATE,
-            format_func=miss_rate_text,
-            key="miss_rate",
-        )
-        st.caption("It decides between “refer” and “set aside”, and changes no likelihood ratio.")
-        if (
-            pair_runs
-            and rate != pair_runs[-1].record.miss_rate
-            and st.button("Run with this share")
-        ):
-            run_pairs([pair])
-    if pair_runs:
-        session.next_step("opinion", "Record your opinion")
 if pair_runs:
-    show_result(pair_runs)
+    with header:
+        session.next_step("opinion", "Record your opinion")
+    show_result(pair, pair_runs)
 else:
     show_invitation(*pair)

@@ -11,6 +11,7 @@ from workbench.app.editing import history, page_name, save, undo_button
 from workbench.app.pickers import paged, pick, pick_exhibit, pick_page
 from workbench.app.text import count, facts, heading, paragraph, plain
 from workbench.app.viewer import Mark, Tool, selected_boxes, show_page
+from workbench.cases.bench import OTHER_PART
 from workbench.cases.clusters import Cluster, Clustering
 from workbench.charts.strip import word_strip
 from workbench.charts.svg import QUESTIONED, REFERENCE
@@ -26,6 +27,8 @@ case = bench.case
 def pair_around(label: str) -> list[str]:
     """The exhibits that are clustered together when this one is compared."""
     held = case.exhibits[label]
+    if case.reviewer:  # how many words match across the sides would give the result away
+        return [label] if held.role == "questioned" else list(case.writers[held.facts.writer])
     if held.role == "questioned":
         writers = list(case.writers)
         if len(writers) > 1:
@@ -40,7 +43,8 @@ def pair_around(label: str) -> list[str]:
 
 def correct(summary: str, edit: WordEdit, if_missed: str = "Those words are gone.") -> None:
     try:
-        apply_edit(page, page.words, edit)
+        whole = bench.whole_page(label, number)
+        apply_edit(whole, whole.words, edit)
     except EditMissed:
         st.toast(if_missed, icon=":material/info:")
     else:
@@ -49,6 +53,8 @@ def correct(summary: str, edit: WordEdit, if_missed: str = "Those words are gone
 
 def mark(at: WordAt) -> Mark:
     word, cluster = clustering.word(at), clustering.cluster_at.get(at)
+    if word.excluded == OTHER_PART:
+        return Mark(word.box, "aside")
     if word.excluded:
         return Mark(word.box, "excluded", word.excluded)
     if cluster is None:
@@ -80,15 +86,19 @@ def page_summary() -> None:
     marks = [mark(at) for at in places]
     facts(
         {
-            "Words on this page": str(sum(each.state != "excluded" for each in marks)),
-            "Found on both sides": str(sum(each.state == "shared" for each in marks)),
+            "Words on this page": str(sum(each.state in ("", "shared") for each in marks)),
+            "Found on both sides": ""
+            if case.reviewer
+            else str(sum(each.state == "shared" for each in marks)),
             "Left out": sum(each.state == "excluded" for each in marks),
         }
     )
     st.caption(
-        ":blue[**Blue**] words have a match on the other side, and :red[**red**] ones are left "
-        "out. Words with the same tag form a cluster.\n\nSelect a word to name, move or exclude "
-        "it, or several to merge them. A transcript is the quickest way to get the clusters right."
+        ":blue[**Blue**] words have a match on the other side. "
+        * (not case.reviewer)
+        + ":red[**Red**] words are left out. Words with the same tag form a cluster.\n\nSelect a "
+        "word to name, move or exclude it, or several to merge them. A transcript is the "
+        "quickest way to get the clusters right."
     )
 
 
@@ -139,16 +149,18 @@ def selection_panel(selected: list[WordAt]) -> None:
 
 def transcript_panel() -> None:
     current = page_transcript(case.edits(label), number)
-    with st.form(f"transcript/{case.id}/{label}/{number}", border=False):
-        text = st.text_area("What this page says", current, 220, max_chars=20_000)
-        if st.form_submit_button("Align the transcript"):
-            correct(
-                "Aligned a transcript" if text.strip() else "Removed the transcript",
-                Transcript(number, text),
-            )
-    named = sum(word.label is not None for word in page.words)
+    key = f"transcript/{case.id}/{case.id_of(label).file}/{number}/{hash(current)}"
+    text = st.text_area("What this page says", current, 220, 20_000, key, persist_state="session")
+    if st.button("Align the transcript") and text != current:
+        del st.session_state[key]
+        correct(
+            "Aligned a transcript" if text.strip() else "Removed the transcript",
+            Transcript(number, text),
+        )
+    words = bench.whole_page(label, number).words
+    named = sum(word.label is not None for word in words)
     if current and not named:
-        boxes = count(sum(not word.excluded for word in page.words), "box", "boxes")
+        boxes = count(sum(not word.excluded for word in words), "box", "boxes")
         st.warning(
             f"The {count(len(tokens(current)), 'word')} typed do not fit the page's {boxes}. "
             "Give the whole page, line by line, and split or merge the boxes that are wrong."
@@ -171,7 +183,9 @@ def cluster_gallery() -> None:
         return
     shared = sum(cluster.shared for cluster in several)
     st.caption(
-        f"{count(len(several), 'cluster')}, {shared} of them on both sides. "
+        "During a review, each side is clustered by itself."
+        if case.reviewer
+        else f"{count(len(several), 'cluster')}, {shared} of them on both sides. "
         "Questioned writing is orange and reference writing blue."
     )
     grid = st.container()
@@ -208,7 +222,7 @@ if gesture and gesture.tool == "split":
     cut = Split(number, gesture.box, gesture.at)
     correct("Split a word", cut, "All of the word's ink lies on one side of that point.")
 if gesture and gesture.tool == "redraw":
-    correct("Redrew a word", Redraw(number, gesture.box), "No writing was found in that box.")
+    correct("Redrew a word", Redraw(number, gesture.area), "No writing was found in that box.")
 
 with right:
     if missed := bench.missed_edits(label, number):

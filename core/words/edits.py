@@ -1,15 +1,19 @@
 """An examiner's corrections to one exhibit, as plain data. `core.words.replay` applies them.
 
 Pages count from 0. A word is named by its box on the page, never by its place in a list, so an
-edit finds the same ink after a new crop, a new model or another person's edit.
+edit finds the same ink after a new crop, a new model or another person's edit. Each edit is one
+change and never a whole state, so that taking it back leaves the others standing.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
+from core.area import Area
 from core.arrays import Box
 from core.document import PageSetup
+
+Orientation = tuple[float, bool]  # degrees clockwise, after mirroring if the second is true
 
 
 @dataclass(frozen=True)
@@ -19,10 +23,58 @@ class ChoosePages:
 
 
 @dataclass(frozen=True)
-class SetUpPage:
+class Crop:
+    """Examine only this area of the page. None goes back to the whole page."""
+
     page: int
-    setup: PageSetup
-    op: Literal["set_up_page"] = "set_up_page"
+    area: Box | None
+    op: Literal["crop"] = "crop"
+
+
+@dataclass(frozen=True)
+class Mask:
+    page: int
+    area: Box
+    op: Literal["mask"] = "mask"
+
+
+@dataclass(frozen=True)
+class Keep:
+    """All the ink in this area is handwriting, whatever the machine took it for."""
+
+    page: int
+    area: Box
+    op: Literal["keep"] = "keep"
+
+
+@dataclass(frozen=True)
+class Turn:
+    """Mirror the page as it then lies, if asked, and turn it clockwise by so many degrees.
+
+    `found` is how the machine had set the page, from which a first turn starts.
+    """
+
+    page: int
+    degrees: float
+    mirror: bool
+    found: Orientation
+    op: Literal["turn"] = "turn"
+
+
+@dataclass(frozen=True)
+class Orient:
+    """Set the page at this angle to the file, whatever turns came before."""
+
+    page: int
+    rotation: float
+    mirrored: bool
+    op: Literal["orient"] = "orient"
+
+
+@dataclass(frozen=True)
+class ClearSetup:
+    page: int
+    op: Literal["clear_setup"] = "clear_setup"
 
 
 @dataclass(frozen=True)
@@ -56,7 +108,7 @@ class Redraw:
     """Make one word of all the ink inside a box, taking it from the words that held it."""
 
     page: int
-    box: Box
+    box: Area
     op: Literal["redraw"] = "redraw"
 
 
@@ -72,7 +124,7 @@ class Exclude:
 
 @dataclass(frozen=True)
 class Label:
-    """Name words, and so move them to the cluster of that name. None leaves it to the machine."""
+    """Name words, and so move them to the cluster of that name. None leaves them unnamed."""
 
     page: int
     words: tuple[Box, ...]
@@ -82,7 +134,7 @@ class Label:
 
 @dataclass(frozen=True)
 class Transcript:
-    """What the page says. It replaces the page's earlier transcript and labels."""
+    """What the page says. It replaces an earlier transcript, and yields to names given by hand."""
 
     page: int
     text: str
@@ -90,7 +142,8 @@ class Transcript:
 
 
 WordEdit = Split | Merge | Redraw | Exclude | Label | Transcript
-Edit = ChoosePages | SetUpPage | SetScale | WordEdit
+SetupEdit = Crop | Mask | Keep | Turn | Orient | ClearSetup
+Edit = ChoosePages | SetupEdit | SetScale | WordEdit
 
 
 def chosen_pages(edits: Sequence[Edit], page_count: int) -> list[int]:
@@ -99,8 +152,31 @@ def chosen_pages(edits: Sequence[Edit], page_count: int) -> list[int]:
 
 
 def page_setup(edits: Sequence[Edit], page: int) -> PageSetup:
-    setups = [edit.setup for edit in edits if isinstance(edit, SetUpPage) and edit.page == page]
-    return setups[-1] if setups else PageSetup()
+    setup = PageSetup()
+    for edit in edits:
+        if isinstance(edit, SetupEdit) and edit.page == page:
+            setup = _changed(setup, edit)
+    return setup
+
+
+def _changed(setup: PageSetup, edit: SetupEdit) -> PageSetup:
+    match edit:
+        case Crop():
+            return replace(setup, crop=edit.area)
+        case Mask():
+            return replace(setup, masks=(*setup.masks, edit.area))
+        case Keep():
+            return replace(setup, keeps=(*setup.keeps, edit.area))
+        case Turn():
+            angle, mirrored = (
+                edit.found if setup.rotation is None else (setup.rotation, setup.mirrored)
+            )
+            angle = (-angle if edit.mirror else angle) + edit.degrees
+            return replace(setup, rotation=angle % 360, mirrored=mirrored != edit.mirror)
+        case Orient():
+            return replace(setup, rotation=edit.rotation, mirrored=edit.mirrored)
+        case ClearSetup():
+            return PageSetup()
 
 
 def page_scale(edits: Sequence[Edit], page: int) -> float | None:

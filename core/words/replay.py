@@ -5,14 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from core.area import Area, inside
 from core.arrays import Box, Ints
 from core.document import Ink, PageAnalysis, Word
-from core.ink.trace import inside
 from core.words.edits import Exclude, Label, Merge, Redraw, Split, Transcript, WordEdit
 from core.words.segment import make_word
 from core.words.transcript import label_words
 
 SAME_WORD_OVERLAP = 0.6  # above a half, so that neither half of a split word stands for the whole
+_UNNAMED = ""  # the label, during replay, of a word that a transcript must leave without a name
 
 
 class EditMissed(Exception):
@@ -31,7 +32,8 @@ def edited_words(
         if isinstance(edit, Transcript):
             transcript = edit.text
     # Aligned last, so that each corrected box improves the alignment.
-    return label_words(page.ink, words, transcript), tuple(missed)
+    named = label_words(page.ink, words, transcript)
+    return [replace(word, label=word.label or None) for word in named], tuple(missed)
 
 
 def apply_edit(page: PageAnalysis, words: Sequence[Word], edit: WordEdit) -> list[Word]:
@@ -43,9 +45,11 @@ def apply_edit(page: PageAnalysis, words: Sequence[Word], edit: WordEdit) -> lis
             rows = _find_all(words, edit.words)
             if len(rows) < 2:
                 raise EditMissed
-            return _gather(page, words, np.concatenate([words[row].points for row in rows]))
+            points = np.concatenate([words[row].points for row in rows])
+            reasons = (words[row].excluded for row in sorted(rows))
+            return _gather(page, words, points, excluded=next(filter(None, reasons), None))
         case Redraw():
-            return _gather(page, words, np.flatnonzero(inside(page.ink.xy, edit.box)))
+            return _redraw(page, words, edit.box)
         case Exclude():
             rows = _find_all(words, [*edit.words, *_remnants(page.ink, words, edit.words)])
             return [
@@ -55,11 +59,11 @@ def apply_edit(page: PageAnalysis, words: Sequence[Word], edit: WordEdit) -> lis
         case Label():
             rows = _find_all(words, edit.words)
             return [
-                replace(word, label=edit.label) if row in rows else word
+                replace(word, label=edit.label or _UNNAMED) if row in rows else word
                 for row, word in enumerate(words)
             ]
         case Transcript():
-            return [replace(word, label=None) for word in words]
+            return list(words)
 
 
 def find_word(words: Sequence[Word], box: Box) -> int | None:
@@ -102,7 +106,26 @@ def _split(page: PageAnalysis, words: Sequence[Word], edit: Split) -> list[Word]
     return [*words[:row], *(halves[::-1] if page.right_to_left else halves), *words[row + 1 :]]
 
 
-def _gather(page: PageAnalysis, words: Sequence[Word], points: Ints) -> list[Word]:
+def _redraw(page: PageAnalysis, words: Sequence[Word], area: Area) -> list[Word]:
+    """The word that fills most of the box keeps its name, and what was left out stays out."""
+    taken = inside(page.ink.xy, area)
+    main = max(words, key=lambda word: int(taken[word.points].sum()), default=None)
+    if main is None or not taken[main.points].any():
+        return _gather(page, words, np.flatnonzero(taken))
+    for word in words:
+        if word.excluded and not main.excluded:
+            taken[word.points] = False
+    label = main.label if taken[main.points].mean() >= SAME_WORD_OVERLAP else None
+    return _gather(page, words, np.flatnonzero(taken), label, main.excluded)
+
+
+def _gather(
+    page: PageAnalysis,
+    words: Sequence[Word],
+    points: Ints,
+    label: str | None = None,
+    excluded: str | None = None,
+) -> list[Word]:
     """Make one word of these points. What is left of the other words stays as it is."""
     if len(points) == 0:
         raise EditMissed
@@ -117,11 +140,11 @@ def _gather(page: PageAnalysis, words: Sequence[Word], points: Ints) -> list[Wor
         beside = sorted(words, key=lambda word: abs(level[word.points, 1].mean() - height))
         line = beside[0].line if beside else 0
     rest = [
-        _part(page.ink, word, word.points[~taken[word.points]]) if count else word
+        _trimmed(page.ink, word, word.points[~taken[word.points]]) if count else word
         for word, count in zip(words, given, strict=True)
         if count < len(word.points)
     ]
-    made = make_word(page.ink, np.flatnonzero(taken), line)
+    made = replace(make_word(page.ink, np.flatnonzero(taken), line), label=label, excluded=excluded)
     direction = -1 if page.right_to_left else 1
 
     def place(word: Word) -> tuple[int, float]:
@@ -129,6 +152,11 @@ def _gather(page: PageAnalysis, words: Sequence[Word], points: Ints) -> list[Wor
 
     row = next((row for row, word in enumerate(rest) if place(word) > place(made)), len(rest))
     return [*rest[:row], made, *rest[row:]]
+
+
+def _trimmed(ink: Ink, word: Word, points: Ints) -> Word:
+    most = len(points) >= SAME_WORD_OVERLAP * len(word.points)
+    return replace(_part(ink, word, points), label=word.label if most else None)
 
 
 def _part(ink: Ink, word: Word, points: Ints) -> Word:

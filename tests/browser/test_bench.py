@@ -108,6 +108,7 @@ def test_a_blind_review_hides_the_matrix_and_the_opinion_in_every_tab(new_tab):
         shown = tab.main.inner_text()
         assert "LR" not in shown and "examiner's reasons" not in shown
     tab.main.get_by_text("Probable (+2)").click()
+    tab.fill("Reasons", "The reviewer's reasons")
     tab.click("Record the opinion")
     tab.click("End the review")
     expect(tab.main).to_contain_text("1 step from the examiner")

@@ -9,6 +9,7 @@ import pytest
 
 from workbench.cases.records import Run
 from workbench.cases.store import list_cases
+from workbench.report.laboratory import Laboratory, save_laboratory
 from workbench.results.finding import level_text, log_lr_text
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -111,7 +112,8 @@ def test_a_corrected_case_ends_in_a_report_with_the_screens_numbers(tab, writing
     tab.main.get_by_text("Strong probability (+3)").click()
     tab.fill("Reasons", "The joins and proportions agree.")
     tab.click("Record the opinion")
-    expect(tab.main).to_contain_text("Recorded after the machine's result")
+    expect(tab.main).to_contain_text("Recorded after the software's comparison")
+    save_laboratory(Laboratory(review_required=False))
     tab.click("Go to the report")
     head = file.read().head
     tab.click("Issue the report")
@@ -130,9 +132,7 @@ def test_two_suspects_lead_the_examiner_and_the_reviewer_through_both(tab, sampl
     tab.click("Add exhibits")
     tab.upload(sample("2")[1], within=tab.page.get_by_test_id("stFileUploader").last)
     expect(tab.page.get_by_text("Say whose writing")).to_be_visible()
-    tab.page.get_by_role("combobox", name="Whose writing").click()
-    tab.page.get_by_role("option", name="Writer B").click()
-    tab.settle()
+    tab.page.get_by_role("textbox", name="Whose writing").fill("Writer B")  # and no Enter
     tab.click("Add to the case")
     tab.go("Comparison")
     tab.click("Run the 2 waiting comparisons")

@@ -5,6 +5,7 @@ from workbench.cases.bench import Bench
 from workbench.cases.records import Details, Facts, Opinion, ReportIssued
 from workbench.cases.store import create_case
 from workbench.charts.ranges import measurement_rows, side_by_side
+from workbench.report.laboratory import Laboratory, save_laboratory
 
 WRITER = "**A** <i>b</i> :smile:"
 
@@ -53,6 +54,7 @@ def test_measure_chart_and_report_a_case(tab, sample, pdf_text):
     assert WRITER in tab.main.inner_text()
     assert tab.main.get_by_role("button", name="Issue the report").is_disabled()
     file.append(Opinion("Q1", WRITER, 2, "The words agree."))
+    save_laboratory(Laboratory(review_required=False))
     tab.visit("report", file.id)
     tab.click("Issue the report")
 

@@ -9,13 +9,12 @@ from workbench.app import session
 from workbench.app.text import attempt, moment, paragraph, plain
 from workbench.app.viewer import clear_selection
 from workbench.cases.bench import Bench
-from workbench.cases.records import Undone
 
 HISTORY_SHOWN = 15
 
 
 def page_name(bench: Bench, label: str, number: int) -> str:
-    return f"{label} page {number + 1}" if bench.case.exhibits[label].page_count > 1 else label
+    return f"{label} page {number + 1}" if bench.case.whole_of(label).page_count > 1 else label
 
 
 def save(bench: Bench, summary: str, edits: Mapping[str, Sequence[Edit]]) -> None:
@@ -27,7 +26,7 @@ def save(bench: Bench, summary: str, edits: Mapping[str, Sequence[Edit]]) -> Non
 
 def undo_button(bench: Bench, label: str) -> None:
     """Takes back the exhibit's latest edit. Its key names that edit, so it can undo no other."""
-    steps = [entry for entry in bench.case.standing_edits if label in entry.record.edits]
+    steps = bench.case.steps(label)
     if not steps:
         st.button("Undo", icon=":material/undo:", disabled=True)
     elif st.button(
@@ -40,7 +39,7 @@ def undo_button(bench: Bench, label: str) -> None:
 
 
 def history(bench: Bench, label: str) -> None:
-    steps = [entry for entry in bench.case.standing_edits if label in entry.record.edits]
+    steps = bench.case.steps(label)
     if not steps:
         st.caption(f"{label} is as the machine found it. Every edit is logged, and can be undone.")
     for entry in reversed(steps[-HISTORY_SHOWN:]):
@@ -56,6 +55,7 @@ def history(bench: Bench, label: str) -> None:
 
 def _undo(bench: Bench, number: int, summary: str) -> None:
     with attempt():
-        bench.file.append(Undone(number))
+        effective = bench.undo(number)
         clear_selection()
-        session.done(f"Undone: {summary}")
+        replaced = f"Taken back, but other edits keep the page as it is: {summary}"
+        session.done(f"Undone: {summary}" if effective else replaced)

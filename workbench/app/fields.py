@@ -5,8 +5,8 @@ from datetime import date
 
 import streamlit as st
 
-from core.read.text import tidy
 from workbench.cases.records import Details, Facts
+from workbench.cases.register import Held
 from workbench.cases.wording import FIELD_NAMES
 
 
@@ -23,10 +23,11 @@ def request_fields(details: Details) -> dict[str, str]:
     return typed | {name: _line(details, name) for name in ("same_writer", "different_writer")}
 
 
-def fact_fields(facts: Facts, reference: bool) -> dict[str, str]:
-    typed = {}
-    if reference:
-        typed["writer"] = tidy(_line(facts, "writer"))
+def fact_fields(held: Held) -> dict[str, str]:
+    facts, typed = held.facts, {}
+    if held.id.part:
+        typed["content"] = _line(facts, "content")
+    if held.role == "reference":
         typed["obtained"] = _either(facts, "obtained", ("requested", "collected"))
     return typed | {
         "form": _either(facts, "form", ("original", "copy")),

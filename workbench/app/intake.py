@@ -1,17 +1,17 @@
 """The forms that bring exhibits into a case."""
 
 from dataclasses import dataclass, replace
-from itertools import islice
-from string import ascii_uppercase
 
 import streamlit as st
 
 from core.errors import InputError
 from core.read.columns import ROLES, UnknownColumns
+from core.read.layers import LAYER, LAYERS, UnknownLayer
 from workbench.app import session
 from workbench.app.pickers import remember
 from workbench.app.piles import MOST_MEGABYTES
 from workbench.app.text import paragraph, plain, show_failure
+from workbench.app.writer_field import ask_writer
 from workbench.cases.bench import Bench
 from workbench.cases.records import Facts, Role
 
@@ -48,65 +48,69 @@ def intake_form(bench: Bench) -> None:
             max_upload_size=MOST_MEGABYTES,
             key=f"references/{batch}",
         )
-        unused = (name for c in ascii_uppercase if (name := f"Writer {c}") not in case.writers)
-        writer = st.selectbox(
-            "Whose writing",
-            [*case.writers, *islice(unused, 1)],
-            index=None if case.writers else 0,  # never pool two people's writing by default
-            help="Type over it to give another name.",
-            accept_new_options=True,
-            placeholder="Choose a writer, or type a new name",
-        )
+        writer = ask_writer(case, f"writer/{batch}")
     uploads = [Upload(file.name, file.getvalue(), "questioned", Facts()) for file in questioned]
-    facts = Facts(writer=writer or "")
+    facts = Facts(writer=writer)
     uploads += [Upload(file.name, file.getvalue(), "reference", facts) for file in references]
     with st.container(horizontal=True, vertical_alignment="center"):
-        ready = bool(uploads and (writer or not references))
-        adding = st.button("Add to the case", type="primary", disabled=not ready)
+        # Never disabled for want of a name, since a click is what hands over one just typed.
+        adding = st.button("Add to the case", type="primary", disabled=not uploads)
+        unnamed = bool(references and not writer)
         st.caption(
             "**Say whose writing the reference files are.**"
-            if uploads and not ready
+            if unnamed
             else "Scans: PNG, JPEG, TIFF, PDF, HEIC, WebP, BMP. Pen data: InkML, CSV and others. "
             "Each file is kept untouched, with its SHA-256."
         )
-    if adding:
+    if adding and not unnamed:
         st.session_state.upload_batch = batch + 1
         _add(bench, uploads)
 
 
 def show_refusals(bench: Bench) -> None:
-    """Say which files were turned away, and ask about a pen table with unusual columns."""
+    """Say which files were turned away, and ask about those that can be read in several ways."""
     for error in st.session_state.pop("refused", ()):
         show_failure(error)
-    unmapped = _unmapped(bench)
-    if not unmapped:
+    waiting = _waiting(bench)
+    if not waiting:
         return
-    upload, names = unmapped[0]
+    upload, doubt = waiting[0]
     with st.form(f"columns/{upload.name}"):
-        st.subheader(f"Which columns hold what in {plain(upload.name)}?")
-        paragraph(
-            "The two positions are needed. Leave the rest empty if they are not there.", "muted"
-        )
-        slots = st.columns(4)
-        chosen = {
-            role: slots[place % 4].selectbox(meaning, names, index=None, placeholder="None")
-            for place, (role, meaning) in enumerate(ROLES.items())
-        }
+        if isinstance(doubt, UnknownColumns):
+            columns, action = _ask_columns(upload, doubt.columns), "Add with these columns"
+        else:
+            columns, action = _ask_layer(upload), "Add this layer"
         with st.container(horizontal=True):
-            adding = st.form_submit_button("Add with these columns", type="primary")
+            adding = st.form_submit_button(action, type="primary")
             skipping = st.form_submit_button("Leave it out")
     if adding or skipping:
-        unmapped.pop(0)
-        columns = {role: name for role, name in chosen.items() if name}
+        waiting.pop(0)
         _add(bench, [replace(upload, columns=columns)] if adding else [])
+
+
+def _ask_columns(upload: Upload, names: tuple[str, ...]) -> dict[str, str]:
+    st.subheader(f"Which columns hold what in {plain(upload.name)}?")
+    paragraph("The two positions are needed. Leave the rest empty if they are not there.", "muted")
+    slots = st.columns(4)
+    chosen = {
+        role: slots[place % 4].selectbox(meaning, names, index=None, placeholder="None")
+        for place, (role, meaning) in enumerate(ROLES.items())
+    }
+    return {role: name for role, name in chosen.items() if name}
+
+
+def _ask_layer(upload: Upload) -> dict[str, str]:
+    st.subheader(f"{plain(upload.name)} holds both a picture and pen strokes")
+    layer = st.radio("Which is the exhibit?", list(LAYERS), None, LAYERS.__getitem__)
+    return {LAYER: layer} if layer else {}
 
 
 def _held(about: str, labels: list[str]) -> str:
     return f"{about} In the case: **{', '.join(labels)}**." if labels else about
 
 
-def _unmapped(bench: Bench) -> list[tuple[Upload, tuple[str, ...]]]:
-    return st.session_state.setdefault(f"unmapped/{bench.case.id}", [])
+def _waiting(bench: Bench) -> list[tuple[Upload, InputError]]:
+    return st.session_state.setdefault(f"waiting/{bench.case.id}", [])
 
 
 def _add(bench: Bench, uploads: list[Upload]) -> None:
@@ -120,9 +124,10 @@ def _add(bench: Bench, uploads: list[Upload]) -> None:
                 )
                 added.append(held.label)
             except InputError as error:
-                askable = isinstance(error, UnknownColumns) and len(error.columns) > 1
-                if isinstance(error, UnknownColumns) and askable:
-                    _unmapped(bench).append((upload, error.columns))
+                mappable = isinstance(error, UnknownColumns) and len(error.columns) > 1
+                askable = mappable or isinstance(error, UnknownLayer)
+                if askable:
+                    _waiting(bench).append((upload, error))
                 if not askable or upload.columns is not None:
                     refused.append(error)
     if not added:

@@ -19,7 +19,8 @@ _WATCHER = st.components.v2.component(
     js="""export default function ({ data, setTriggerValue }) {
       clearInterval(globalThis.lockWatcher);
       globalThis.lockWatcher = setInterval(async () => {
-        const answer = await fetch(`/locks?case=${data.case}`).catch(() => null);
+        const query = new URLSearchParams({ case: data.case });
+        const answer = await fetch(`/locks?${query}`).catch(() => null);
         if (answer?.ok && (await answer.text()) !== data.state) setTriggerValue("changed", true);
       }, 1500);
     }""",

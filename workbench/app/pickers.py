@@ -43,9 +43,9 @@ def pick(
 
 
 def exhibit_name(case: Case, label: str) -> str:
-    held = case.exhibits[label]
+    held = case.register.held[case.id_of(label)]
     whose = "questioned" if held.role == "questioned" else held.facts.writer
-    return f"{label} · {whose} · {held.file_name}"
+    return f"{label} · {whose} · {held.facts.content or held.file_name}"
 
 
 def pick_exhibit(case: Case, caption: Caption = "visible") -> str:

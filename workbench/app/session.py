@@ -13,8 +13,8 @@ from core.model import Model, load_model
 from workbench.app.text import plain
 from workbench.cases.bench import Bench
 from workbench.cases.file import CaseFile
-from workbench.cases.records import Details, Facts
-from workbench.cases.store import case_path, new_case, open_case
+from workbench.cases.records import Details
+from workbench.cases.store import case_of_files, case_path, open_case
 from workbench.jobs.progress import Progress
 from workbench.storage.home import data_folder
 from workbench.storage.output import write_file
@@ -78,11 +78,7 @@ def open_as_case(
     writer: str,
 ) -> NoReturn:
     """Make a case of files, each given as its name and its bytes, and go to its exhibits."""
-    with new_case(details, examiner()) as file:
-        file.add_exhibit(questioned[1], questioned[0], "questioned")
-        for data, name in {data: name for name, data in references}.items():
-            file.add_exhibit(data, name, "reference", Facts(writer=writer))
-    choose_case(file.id)
+    choose_case(case_of_files(details, examiner(), questioned, references, writer))
     go_to("exhibits")
 
 

@@ -9,6 +9,7 @@ from workbench.app import session
 from workbench.app.locks import watch_locks
 from workbench.app.text import paragraph, plain, show_failure
 from workbench.cases.case import Case
+from workbench.cases.wording import review_title
 from workbench.collection.sitting import is_locked
 
 ASSETS = Path(__file__).with_name("assets")
@@ -105,7 +106,7 @@ def _show_case(case: Case) -> None:
         if details.synthetic:
             st.badge("Synthetic writing", color="orange")
         if case.reviewer:
-            st.badge("Blind review", icon=":material/visibility_off:", color="violet")
+            st.badge(review_title(case), icon=":material/visibility_off:", color="violet")
 
 
 def _ask_name(case: Case | None) -> None:

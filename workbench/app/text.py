@@ -16,6 +16,8 @@ from workbench.jobs.faults import log_fault
 # after the first character of each keeps them from forming, and adds no character.
 _FORMS_LATER = re.compile(r"[:@]|(?<=www)\.|[-<>~](?=[-=>])", re.IGNORECASE)
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+# Told apart with any kind of colour vision, and none is the red of what is left out.
+HAND_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#6b4c00")
 
 
 def plain(text: object) -> str:
@@ -30,6 +32,16 @@ def plain(text: object) -> str:
 def paragraph(text: str, style: str = "") -> None:
     """Text with its line breaks kept. `style` is a class of style.css: lead, muted or hash."""
     st.html(f'<p class="wb-text {style}" dir="auto">{escape(text)}</p>')
+
+
+def swatch(colour: int, text: str) -> None:
+    """A line of text behind a patch of one of `HAND_COLOURS`."""
+    patch = f'<span class="wb-swatch" style="background: {hand_colour(colour)}"></span>'
+    st.html(f'<p class="wb-text">{patch}<bdi>{escape(text)}</bdi></p>')
+
+
+def hand_colour(number: int) -> str:
+    return HAND_COLOURS[number % len(HAND_COLOURS)]
 
 
 def table(rows: Sequence[Mapping[str, object]], style: str = "") -> None:

@@ -8,17 +8,20 @@ from typing import Any, Literal
 import cv2
 import numpy as np
 import streamlit as st
+from pydantic import TypeAdapter
 from streamlit import runtime
 
+from core.area import Area
 from core.arrays import Box, Floats
 from core.document import PageAnalysis, PageSetup
 from core.exhibit import ScanPage
 from core.ink.frame import turning
 from core.ink.measure import page_units
 from core.words.edits import page_setup
+from workbench.app.text import HAND_COLOURS
 from workbench.cases.bench import Bench
 
-Tool = Literal["move", "select", "split", "redraw", "crop", "mask", "ruler"]
+Tool = Literal["move", "select", "split", "redraw", "crop", "mask", "keep", "part", "ruler"]
 KEY = "viewer"
 
 _ASSETS = files("workbench.app") / "assets"
@@ -32,12 +35,15 @@ _VIEWER = st.components.v2.component(
 
 @dataclass(frozen=True)
 class Mark:
-    """A word's box as drawn. A shared word has a match on the other side."""
+    """A word's box as drawn. A shared word has a match on the other side, and one that is
+    aside belongs to another part.
+    """
 
     box: Box
-    state: Literal["", "shared", "excluded"] = ""
+    state: Literal["", "shared", "excluded", "aside"] = ""
     tag: str = ""
     cluster: int | None = None
+    colour: int | None = None  # the number of its hand or part
 
 
 @dataclass(frozen=True)
@@ -45,7 +51,8 @@ class Gesture:
     """What the examiner has just done with a tool, in the page's own coordinates."""
 
     tool: Tool
-    box: Box = (0, 0, 0, 0)
+    box: Box = (0, 0, 0, 0)  # of the word that was clicked
+    area: Area = (0, 0, 0, 0)  # that was dragged
     at: tuple[float, float] = (0, 0)
     length: float = 0
 
@@ -70,7 +77,7 @@ def show_page(
     result = _VIEWER(
         key=KEY,
         data={
-            "id": f"{bench.case.id}/{label}/{number}/{tools[0]}",
+            "id": f"{bench.case.id}/{held.id.file}/{number}/{tools}",
             "round": _round(bench, label, number),
             "page": sheet,
             "writing": _around(boxes, 0.03) if len(boxes) else sheet,
@@ -80,6 +87,8 @@ def show_page(
             "unit": "mm" if page.units_per_mm else "px" if held.kind == "scan" else "units",
             "crop": setup.crop,
             "masks": setup.masks,
+            "keeps": setup.keeps,
+            "colours": HAND_COLOURS,
             "tools": list(tools),
             "words": [asdict(mark) for mark in marks],
             "selected": selected_boxes(bench, label, number),
@@ -91,8 +100,7 @@ def show_page(
     made: dict[str, Any] | None = result.get("gesture")
     if not made:
         return None
-    made = made | {name: tuple(made[name]) for name in ("box", "at") if name in made}
-    return Gesture(**made)
+    return TypeAdapter(Gesture).validate_python(made)
 
 
 def selected_boxes(bench: Bench, label: str, number: int) -> list[Box]:
@@ -124,10 +132,10 @@ def _picture(
     sha256: str, columns: str, number: int, _bench: Bench, _label: str
 ) -> tuple[Box, bytes | str]:
     """The page's extent, with a scan as a lossless PNG or pen strokes as an SVG path."""
-    page = _bench.in_colour(_label, number)
+    page = _bench.exhibit(_label, colour=True).pages[number]
     if isinstance(page, ScanPage):
         height, width = page.grey.shape
-        shown = page.grey if page.colour is None else cv2.cvtColor(page.colour, cv2.COLOR_RGB2BGR)
+        shown = page.shown if page.colour is None else cv2.cvtColor(page.colour, cv2.COLOR_RGB2BGR)
         return (0, 0, width, height), cv2.imencode(".png", shown)[1].tobytes()
     runs = [np.vstack([stroke.xy[:1], stroke.xy]) for stroke in page.strokes]
     path = "".join("M" + " ".join(f"{value:.7g}" for value in run.ravel().tolist()) for run in runs)

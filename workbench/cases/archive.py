@@ -14,11 +14,12 @@ from pydantic import TypeAdapter
 from core.errors import InputError
 from core.exhibit import sha256_of
 from workbench.cases.case import Case
+from workbench.cases.changes import vain_undos
 from workbench.cases.database import MIGRATIONS
 from workbench.cases.file import CaseFile
 from workbench.cases.log import DamagedCase, read_chain
 from workbench.cases.records import attachment_of
-from workbench.cases.store import CASE_ID, blank_case, case_path, fresh_id, open_case
+from workbench.cases.store import CASE_ID, blank_case, case_path, fresh_id, open_case, portable_id
 from workbench.storage.database import refuse_newer
 
 MAX_UNPACKED_BYTES = 2 * 2**30
@@ -44,7 +45,7 @@ class _Manifest(_Version):
 
 def export_case(file: CaseFile) -> bytes:
     case = file.read()
-    manifest = _Manifest(len(MIGRATIONS), case.id, len(case.log), case.head)
+    manifest = _Manifest(len(MIGRATIONS), portable_id(case.id), len(case.log), case.head)
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         archive.writestr(MANIFEST, json.dumps(vars(manifest), indent=2))
@@ -75,7 +76,8 @@ def import_case(source: IO[bytes], name: str) -> tuple[CaseFile, str]:
             if len(lines) != manifest.log_length or not re.fullmatch(CASE_ID, case.id):
                 raise DamagedCase(name, "its manifest does not match its log")
             _check_sense(case, name)
-            return _shelve(case, lines, _files(archive, case, name))
+            _check_files(archive, case, name)
+            return _shelve(case, lines, _files(archive, case))
     except _UNREADABLE as error:
         raise InputError(
             f"{name}: this is not a whole case archive. Export the case again, and copy the file "
@@ -86,7 +88,7 @@ def import_case(source: IO[bytes], name: str) -> tuple[CaseFile, str]:
 def _check_sense(case: Case, name: str) -> None:
     """Sound hashes do not show that the workbench wrote the log."""
     try:
-        _ = case.details, case.exhibits
+        _ = case.details, [case.edits(label) for label in case.exhibits], vain_undos(case)
     except (KeyError, TypeError) as error:
         raise DamagedCase(name, "its log changes things that it never added") from error
 
@@ -116,12 +118,18 @@ def _attachments(case: Case) -> list[str]:
     return sorted({sha256 for entry in case.log if (sha256 := attachment_of(entry.record))})
 
 
-def _files(archive: zipfile.ZipFile, case: Case, name: str) -> Iterator[bytes]:
-    for sha256 in _attachments(case):
-        data = _member(archive, f"files/{sha256}")
-        if sha256_of(data) != sha256:
+def _check_files(archive: zipfile.ZipFile, case: Case, name: str) -> None:
+    """Every one, needed here or not: whoever imports an archive is told that it is sound."""
+    packed = (
+        path.removeprefix("files/") for path in archive.namelist() if path.startswith("files/")
+    )
+    for sha256 in {*_attachments(case), *filter(None, packed)}:
+        if sha256_of(_member(archive, f"files/{sha256}")) != sha256:
             raise DamagedCase(name, f"the file {sha256[:12]}… does not match its SHA-256")
-        yield data
+
+
+def _files(archive: zipfile.ZipFile, case: Case) -> Iterator[bytes]:
+    return (_member(archive, f"files/{sha256}") for sha256 in _attachments(case))
 
 
 def _member(archive: zipfile.ZipFile, path: str) -> bytes:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from core.document import Document, PageAnalysis
+from core.analysis.page import with_words
+from core.document import Document, PageAnalysis, PageSetup
 from core.errors import InputError
 from core.evidence.compare import compare
 from core.evidence.finding import Finding
@@ -13,16 +14,22 @@ from core.evidence.miss_rate import DEFAULT_MISS_RATE
 from core.exhibit import Exhibit, Page, sha256_of
 from core.model import Model
 from core.read import read_exhibit
-from core.words.edits import WordEdit, chosen_pages, page_scale, page_setup, word_edits
+from core.read.layers import LAYER
+from core.words.edits import WordEdit, page_scale, page_setup, word_edits
 from workbench import __version__
 from workbench.cases.case import Case
+from workbench.cases.changes import changed_since_run, rulings, settings, weighed
+from workbench.cases.division import parts_of_words
 from workbench.cases.file import CaseFile
 from workbench.cases.findings import dump_finding, load_finding
-from workbench.cases.records import Run
+from workbench.cases.records import Run, Undone
 from workbench.charts.specimen import Specimen
 from workbench.documents.analysis import analysed_page
 from workbench.jobs.progress import Progress, quietly
+from workbench.storage import cache
 from workbench.storage.method import method_version
+
+OTHER_PART = "another part"  # why a word is left out of a part
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,23 +44,45 @@ class Bench:
     def of(cls, file: CaseFile, model: Model) -> "Bench":
         return cls(file, file.read(), model)
 
-    def exhibit(self, label: str) -> Exhibit:
-        held = self.case.exhibits[label]
-        columns = tuple(held.columns.items())
-        pages = _StoredPages(self.file, held.sha256, held.file_name, columns, held.page_count)
+    def exhibit(self, label: str, colour: bool = False) -> Exhibit:
+        """The file of an exhibit or a part. `colour` adds the colours, for the eye."""
+        held = self.case.whole_of(label)
+        # Format 1 drew a PDF's pen strokes into its scan without asking.
+        columns = ({LAYER: "both"} if held.kind == "scan" else {}) | held.columns
+        pages = _StoredPages(
+            self.file, held.sha256, held.file_name, tuple(columns.items()), held.page_count, colour
+        )
         return Exhibit(held.kind, held.sha256, pages)
 
-    def in_colour(self, label: str, number: int) -> Page:
-        """One page as the file shows it, for the eye. It is decoded anew on each call."""
-        held = self.case.exhibits[label]
-        data = self.file.attachment(held.sha256, f"the original of {label}")
-        return read_exhibit(data, held.file_name, held.columns or None, colour=True).pages[number]
-
-    def page(self, label: str, number: int) -> PageAnalysis:
-        """One page with the examiner's edits."""
+    def whole_page(self, label: str, number: int) -> PageAnalysis:
+        """One page with the examiner's edits, and with the words of every part."""
         page, _ = self._replayed(label, number)
         scale = page_scale(self.case.edits(label), number)
         return replace(page, units_per_mm=scale) if scale else page
+
+    def page(self, label: str, number: int) -> PageAnalysis:
+        """One page as it is compared: for a part, the other parts' words are left out."""
+        page, letter = self.whole_page(label, number), self.case.id_of(label).part
+        letters = parts_of_words(page, self.case.regions(label, number)) if letter else []
+        if set(letters) <= {letter}:
+            return page
+        words = [
+            word if part == letter or word.excluded else replace(word, excluded=OTHER_PART)
+            for word, part in zip(page.words, letters, strict=True)
+        ]
+        key = "part", self.contents(label), number, self.model.version
+        description = cache.cached(key, lambda: with_words(page, words, self.model).description)
+        return replace(page, words=tuple(words), description=description)
+
+    def contents(self, label: str) -> tuple[object, ...]:
+        """Names an exhibit's words, for the cache of what is derived from them."""
+        held = self.case.exhibits[label]
+        return held.sha256, held.columns, weighed(self.case, label)
+
+    def found_page(self, label: str, number: int) -> PageAnalysis:
+        """The page as the machine would turn it, within the examiner's crop and masks."""
+        setup = replace(page_setup(self.case.edits(label), number), rotation=None, mirrored=False)
+        return self._analysed(label, number, setup, ())[0]
 
     def missed_edits(self, label: str, number: int) -> tuple[WordEdit, ...]:
         """The edits whose words are gone, as after a new crop."""
@@ -61,7 +90,24 @@ class Bench:
         return self._replayed(label, number)[1] if edited else ()
 
     def page_numbers(self, label: str) -> list[int]:
-        return chosen_pages(self.case.edits(label), self.case.exhibits[label].page_count)
+        return self.case.page_numbers(label)
+
+    def undo(self, number: int) -> bool:
+        """Take back one entry's edits, and say whether any page is different for it."""
+        case = self.case
+        step = next((e for e in case.standing_edits if e.number == number), None)
+        if step is None:
+            raise InputError("That edit has been undone already.")
+        trial = replace(step, number=len(case.log) + 1, record=Undone(number, True))  # type: ignore[arg-type]
+        after = replace(self, case=replace(case, log=(*case.log, trial)))
+        effective = any(
+            settings(case, label) != settings(after.case, label)
+            or any(self._words(label, n) != after._words(label, n) for n in pages)
+            for label, edits in step.record.edits.items()
+            for pages in [{edit.page for edit in edits if isinstance(edit, WordEdit)}]
+        )
+        self.file.append(Undone(number, effective), head=case.head)
+        return effective
 
     def documents(self, labels: Sequence[str], progress: Progress = quietly) -> list[Document]:
         """The exhibits' chosen pages, with the examiner's edits."""
@@ -73,9 +119,11 @@ class Bench:
         held = [self.case.exhibits[label] for label in labels]
         return [Document(each.kind, each.sha256, tuple(pages[each.label])) for each in held]
 
-    def specimens(self, labels: Sequence[str], progress: Progress = quietly) -> list[Specimen]:
+    def specimens(
+        self, labels: Sequence[str], progress: Progress = quietly, colour: bool = False
+    ) -> list[Specimen]:
         documents = zip(labels, self.documents(labels, progress), strict=True)
-        return [Specimen(label, self.exhibit(label), document) for label, document in documents]
+        return [Specimen(label, self.exhibit(label, colour), each) for label, each in documents]
 
     def run(
         self,
@@ -92,6 +140,7 @@ class Bench:
         documents = self.documents(labels, progress)
         progress(f"Comparing {questioned} with {', '.join(references)}", 0, 1)
         exhibits = [self.exhibit(label) for label in labels]
+        ruled = rulings(self.case, questioned, writer)
         finding = compare(documents[0], documents[1:], self.model, miss_rate, exhibits)
         stored = dump_finding(finding)
         run = Run(
@@ -106,6 +155,8 @@ class Bench:
             level=finding.level,
             finding=sha256_of(stored),
             method=method_version(self.model),
+            rulings=ruled,
+            abstention=finding.abstention is not None,
         )
         self.file.append(run, stored)
         return run
@@ -117,30 +168,37 @@ class Bench:
         """Why a result no longer describes the case, as a sentence; None while it does."""
         if not self._can_repeat(run):
             return "The method or its model has changed since this comparison was run."
-        return self.case.changed_since(run)
+        return changed_since_run(self.case, run)
 
     def run_specimens(self, run: Run, progress: Progress = quietly) -> list[Specimen] | None:
         """The exhibits as that comparison saw them. None if another version made it."""
         if not self._can_repeat(run):
             return None
-        then = self.case.as_of(run.basis) if self.case.changed_since(run) else self.case
-        return replace(self, case=then).specimens((run.questioned, *run.references), progress)
+        labels = run.questioned, *run.references
+        current = set(labels) <= set(self.case.exhibits) and not self.stale(run)
+        then = self if current else replace(self, case=self.case.as_of(run.basis))
+        return then.specimens(labels, progress)
 
     def _can_repeat(self, run: Run) -> bool:
         return run.method == method_version(self.model)
 
+    def _words(self, label: str, number: int) -> list[object]:
+        words = self.whole_page(label, number).words
+        return [(word.points.tolist(), word.label, word.excluded) for word in words]
+
     def _replayed(self, label: str, number: int) -> tuple[PageAnalysis, tuple[WordEdit, ...]]:
-        held, edits = self.case.exhibits[label], self.case.edits(label)
-        setup, corrections = page_setup(edits, number), word_edits(edits, number)
-        return analysed_page(
-            held.sha256,
-            number,
-            lambda: self.exhibit(label).pages[number],
-            self.model,
-            setup,
-            corrections,
-            held.columns,
-        )
+        edits = self.case.edits(label)
+        return self._analysed(label, number, page_setup(edits, number), word_edits(edits, number))
+
+    def _analysed(
+        self, label: str, number: int, setup: PageSetup, edits: Sequence[WordEdit]
+    ) -> tuple[PageAnalysis, tuple[WordEdit, ...]]:
+        held = self.case.whole_of(label)
+
+        def read() -> Page:
+            return self.exhibit(label).pages[number]
+
+        return analysed_page(held.sha256, number, read, self.model, setup, edits, held.columns)
 
 
 @dataclass(frozen=True)
@@ -152,6 +210,7 @@ class _StoredPages(Sequence[Page]):
     name: str
     columns: tuple[tuple[str, str], ...]
     page_count: int
+    colour: bool
 
     def __len__(self) -> int:
         return self.page_count
@@ -168,4 +227,4 @@ def _decoded(pages: _StoredPages, number: int) -> Page:
 @lru_cache(maxsize=2)
 def _opened(pages: _StoredPages) -> Exhibit:
     data = pages.file.attachment(pages.sha256, f"the original “{pages.name}”")
-    return read_exhibit(data, pages.name, columns=dict(pages.columns) or None)
+    return read_exhibit(data, pages.name, dict(pages.columns) or None, colour=pages.colour)

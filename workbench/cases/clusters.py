@@ -94,6 +94,5 @@ def _grouped(bench: Bench, labels: Sequence[str], documents: Sequence[Document])
         found = sorted(cluster_documents(documents).items())
         return np.array([(number, *at) for at, number in found], int)
 
-    held = [bench.case.exhibits[label] for label in labels]
-    contents = [(each.sha256, each.columns, bench.case.edits(each.label)) for each in held]
+    contents = [bench.contents(label) for label in labels]
     return cache.cached(("clusters", bench.model.version, contents), group)

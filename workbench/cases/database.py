@@ -22,6 +22,7 @@ MIGRATIONS: database.Migrations = (
             for change in ("update", "delete")
         ),
     ),
+    (),  # the same tables, but records that format 1 would take for damage
 )
 
 

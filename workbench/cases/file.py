@@ -17,6 +17,7 @@ from workbench.cases.records import (
     Edited,
     ExhibitRecord,
     Facts,
+    Reassigned,
     Record,
     Role,
     attachment_of,
@@ -66,10 +67,18 @@ class CaseFile:
         with transaction(self.path) as db:
             return _lines(db)
 
-    def append(self, record: Record, attachment: bytes | None = None) -> int:
-        """Log a record, with the file that it refers to if any. Returns the entry's number."""
+    def append(self, record: Record, attachment: bytes | None = None, head: str = "") -> int:
+        """Log a record, with the file that it refers to if any. Returns the entry's number.
+
+        A record that is true only of the case as it was read gives that `head`.
+        """
         with transaction(self.path, write=True) as db:
-            return self._append(db, self._case(db), record, attachment)
+            case = self._case(db)
+            if head and head != case.head:
+                raise InputError(
+                    "The case was changed meanwhile, so this was not saved. Try again."
+                )
+            return self._append(db, case, record, attachment)
 
     def add_exhibit(
         self,
@@ -84,9 +93,8 @@ class CaseFile:
         facts = replace(facts, writer=tidy(facts.writer))
         with transaction(self.path, write=True) as db:
             case = self._case(db)
-            earlier = sum(entry.record.role == role for entry in case.entries(ExhibitRecord))
             record = ExhibitRecord(
-                label=f"{'Q' if role == 'questioned' else 'K'}{earlier + 1}",
+                label=case.register.label_for(role),
                 role=role,
                 file_name=file_name,
                 sha256=sha256_of(data),
@@ -102,6 +110,13 @@ class CaseFile:
     def edit(self, summary: str, edits: Mapping[str, Sequence[Edit]]) -> int:
         """Log one undoable step: edits by exhibit label, and what they do in words."""
         return self.append(Edited(summary, {label: tuple(each) for label, each in edits.items()}))
+
+    def reassign(self, label: str, role: Role, writer: str = "") -> str:
+        """Give an exhibit another side or writer, with its work. Returns its label now."""
+        register = self.read().register
+        now = register.label_for(role, register.ids.get(label))
+        self.append(Reassigned(label, role, tidy(writer), now))
+        return now
 
     def extend(self, lines: Sequence[bytes], files: Iterable[bytes]) -> None:
         """Take over another copy's whole log, which must begin with this one's."""

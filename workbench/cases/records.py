@@ -1,16 +1,24 @@
-"""What a case's log can hold. These shapes are stored: add fields with defaults, rename none."""
+"""What a case's log can hold. These shapes are stored: add fields with defaults, rename none.
+
+A record names an exhibit by its label and a writer by their name, as they were when it was logged.
+`workbench.cases.register` follows both through later changes.
+"""
 
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
 from pydantic import Field
 
+from core.area import Area
+from core.evidence.finding import Ruling, Rulings
 from core.exhibit import Kind
 from core.words.edits import Edit
+from workbench.cases.format_1 import SetUpPage
 
 Role = Literal["questioned", "reference"]
 Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
-ExhibitLabel = Annotated[str, Field(pattern=r"^[QK][0-9]{1,6}$")]
+ExhibitLabel = Annotated[str, Field(pattern=r"^[QK][0-9]{1,6}[a-z]?$")]
+Letter = Annotated[str, Field(pattern=r"^[a-z]$")]
 
 
 @dataclass(frozen=True)
@@ -41,6 +49,7 @@ class Facts:
     dated: str = ""
     obtained: Literal["", "requested", "collected"] = ""
     suitability: str = ""
+    content: str = ""  # what a part of an exhibit is, such as "the added line"
 
 
 @dataclass(frozen=True)
@@ -73,6 +82,8 @@ class ExhibitRecord:
 
 @dataclass(frozen=True)
 class FactsChanged:
+    """Only format 1 changed the writer in this way."""
+
     exhibit: ExhibitLabel
     changes: dict[str, str]
     action: Literal["facts_changed"] = "facts_changed"
@@ -88,17 +99,74 @@ class Withdrawn:
 
 
 @dataclass(frozen=True)
+class Restored:
+    """A withdrawn exhibit is back, with its work."""
+
+    exhibit: ExhibitLabel
+    action: Literal["exhibit_restored"] = "exhibit_restored"
+
+
+@dataclass(frozen=True)
+class Reassigned:
+    """The exhibit goes to the other side, under a label of that side, or to another writer."""
+
+    exhibit: ExhibitLabel
+    role: Role
+    writer: str
+    label: ExhibitLabel
+    action: Literal["exhibit_reassigned"] = "exhibit_reassigned"
+
+
+@dataclass(frozen=True)
+class WriterRenamed:
+    writer: str
+    name: str
+    action: Literal["writer_renamed"] = "writer_renamed"
+
+
+@dataclass(frozen=True)
+class Region:
+    """The writing in an area, or with None on a whole page, belongs to one part."""
+
+    part: Letter
+    page: int
+    area: Area | None = None
+
+
+@dataclass(frozen=True)
+class Divided:
+    """Give regions of an exhibit to its parts, new or not. Part "a" has whatever no other has."""
+
+    exhibit: ExhibitLabel  # the whole, or any of its parts
+    regions: tuple[Region, ...]  # where two overlap, the later holds
+    contents: dict[Letter, str] = field(default_factory=dict)  # see `Facts.content`
+    proposed: bool = False  # they are the hands that the machine found
+    action: Literal["exhibit_divided"] = "exhibit_divided"
+
+
+@dataclass(frozen=True)
+class PartsMerged:
+    """When only one part is left, the exhibit is whole again, as it was before it was divided."""
+
+    part: ExhibitLabel
+    into: ExhibitLabel
+    action: Literal["parts_merged"] = "parts_merged"
+
+
+@dataclass(frozen=True)
 class Edited:
     """One step of the examiner's, which may touch several exhibits and is undone as one."""
 
     summary: str
-    edits: dict[ExhibitLabel, tuple[Annotated[Edit, Field(discriminator="op")], ...]]
+    edits: dict[ExhibitLabel, tuple[Annotated[Edit | SetUpPage, Field(discriminator="op")], ...]]
     action: Literal["edited"] = "edited"
 
 
 @dataclass(frozen=True)
 class Undone:
     entry: int
+    # Whether any page is now different: later edits may have replaced this one. Format 1: None.
+    effective: bool | None = None
     action: Literal["undone"] = "undone"
 
 
@@ -124,7 +192,25 @@ class Run:
     level: Annotated[int, Field(ge=-4, le=4)]
     finding: Sha256
     method: str = ""  # the version of the code and model; format 1 did not record it
+    rulings: Rulings = field(default_factory=Rulings)
+    abstention: bool | None = None  # format 1 showed one only by a ratio of exactly 0
     action: Literal["comparison_run"] = "comparison_run"
+
+    @property
+    def abstained(self) -> bool:
+        return self.log10_lr == 0 if self.abstention is None else self.abstention
+
+
+@dataclass(frozen=True)
+class Ruled:
+    """The examiner overrules a doubt of the machine's, or with `holds` false takes that back."""
+
+    questioned: ExhibitLabel
+    writer: str
+    ruling: Ruling
+    reason: str
+    holds: bool = True
+    action: Literal["ruled"] = "ruled"
 
 
 @dataclass(frozen=True)
@@ -136,6 +222,8 @@ class Opinion:
     level: Annotated[int, Field(ge=-4, le=4)]
     reasons: str
     review: bool = False
+    basis: int | None = None  # the length of the log that their screen showed; None: all of it
+    wording: Literal["nine-point", "support"] = "nine-point"
     action: Literal["opinion"] = "opinion"
 
 
@@ -158,6 +246,8 @@ class ReportIssued:
     sha256: Sha256  # of the PDF, which is stored in the case
     replaces: str = ""
     draft: bool = False
+    why_amended: str = ""
+    why_unreviewed: str = ""  # where the laboratory requires a review, and there was none
     action: Literal["report_issued"] = "report_issued"
 
 
@@ -167,10 +257,16 @@ Record = (
     | ExhibitRecord
     | FactsChanged
     | Withdrawn
+    | Restored
+    | Reassigned
+    | WriterRenamed
+    | Divided
+    | PartsMerged
     | Edited
     | Undone
     | Observation
     | Run
+    | Ruled
     | Opinion
     | ReviewStarted
     | ReviewEnded

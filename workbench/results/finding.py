@@ -12,6 +12,7 @@ from workbench.charts.svg import number
 from workbench.storage.output import csv_bytes
 
 FORMAT_VERSION = 1
+NO_RESULT = "no result: the software abstained"
 
 
 def finding_json(finding: Finding) -> dict[str, Any]:
@@ -51,6 +52,11 @@ def finding_json(finding: Finding) -> dict[str, Any]:
         "matched_words": len(finding.matches),
         "error_rates": finding.error_rates and asdict(finding.error_rates),
         "model_version": finding.model_version,
+        "parts": [
+            {"label": part.label, "place": part.place, "words": len(part.words)}
+            | finding_json(part.finding)
+            for part in finding.parts
+        ],
     }
 
 
@@ -60,8 +66,14 @@ def _weight_json(weight: Weight) -> dict[str, Any]:
 
 
 def finding_csv(findings: Sequence[tuple[dict[str, Any], Finding]]) -> bytes:
-    """A row for each finding: the columns given with it, then the JSON's values, flattened."""
-    rows = [first | _flat(finding) for first, finding in findings]
+    """A row for each finding and one for each of its parts: the given columns, then the JSON's."""
+    rows = []
+    for first, finding in findings:
+        rows.append(first | _flat(finding) | {"part": None, "place": None})
+        rows += [
+            first | _flat(part.finding) | {"part": part.label, "place": part.place}
+            for part in finding.parts
+        ]
     return csv_bytes(list(rows[0]), [list(row.values()) for row in rows])
 
 
@@ -72,7 +84,7 @@ def _flat(finding: Finding) -> dict[str, Any]:
             row["lower_bound"], row["upper_bound"] = value
         elif key in ("ks", "kl", "style"):
             row |= {f"{key}_{name}": item for name, item in value.items()}
-        elif key not in ("distances", "error_rates"):
+        elif key not in ("distances", "error_rates", "parts"):
             row[key] = " ".join(value) if isinstance(value, list) else value
     return row
 
@@ -96,7 +108,7 @@ def evidence_rows(finding: Finding) -> list[dict[str, str]]:
         ("Kolmogorov–Smirnov (KS)", *ks, finding.ks),
         ("Kullback–Leibler (KL)", *kl, finding.kl),
         ("Style", "–", "–", finding.style),
-        ("Combined", "–", "–", Weight(finding.log10_lr)),
+        ("Combined", "–", "–", _combined(finding)),
     ]
     return [
         {
@@ -108,6 +120,26 @@ def evidence_rows(finding: Finding) -> list[dict[str, str]]:
         }
         for name, statistic, p_value, weight in lines
     ]
+
+
+def part_rows(finding: Finding) -> list[dict[str, str]]:
+    """The result for each hand of the questioned exhibit, as a table of text."""
+    return [
+        {
+            "Hand": part.label,
+            "Where": part.place,
+            "log₁₀ LR": log_lr_text(_combined(part.finding).log10_lr),
+            "Scale": f"No result. {part.finding.abstention}"
+            if part.finding.abstention
+            else level_text(part.finding.level),
+        }
+        for part in finding.parts
+    ]
+
+
+def _combined(finding: Finding) -> Weight:
+    """An abstention counts as a ratio of 1, but nothing was measured."""
+    return Weight(None if finding.abstention else finding.log10_lr)
 
 
 def _p_text(p_value: float) -> str:

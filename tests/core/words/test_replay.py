@@ -70,10 +70,29 @@ def test_an_excluded_word_stays_out_when_it_is_found_in_parts(page):
     assert [row for row, word in enumerate(words) if word.excluded] == [4, 5]
 
 
-def test_a_transcript_replaces_earlier_names_and_yields_to_later_ones(page):
+def test_a_transcript_yields_to_names_given_by_hand_before_or_after_it(page):
     before, after = (Label(0, (page.words[row].box,), "named") for row in (0, 1))
     words, _ = edited_words(page, [before, Transcript(0, TEXT), after])
-    assert [word.label for word in words] == ["Please", "named", *TEXT.split()[2:]]
+    assert [word.label for word in words] == ["named", "named", *TEXT.split()[2:]]
+
+
+def test_a_cleared_name_is_gone_though_a_transcript_gave_it(page):
+    words, _ = edited_words(page, [Transcript(0, TEXT), Label(0, (page.words[0].box,), None)])
+    assert [word.label for word in words] == [None, *TEXT.split()[1:]]
+
+
+def test_no_redrawing_or_merging_brings_excluded_ink_back(page):
+    short, long = page.words[2].box, page.words[3].box
+    both = short[0], min(short[1], long[1]), long[2], max(short[3], long[3])
+    for edit in Redraw(0, short), Redraw(0, both), Merge(0, (short, long)):
+        words, _ = edited_words(page, [Exclude(0, (short,), "another hand"), edit])
+        in_use = np.concatenate([word.points for word in words if not word.excluded])
+        assert not np.isin(page.words[2].points, in_use).any()
+
+
+def test_a_redrawn_word_keeps_its_name(page):
+    box = page.words[3].box
+    assert edited_words(page, [Label(0, (box,), "named"), Redraw(0, box)])[0][3].label == "named"
 
 
 def test_a_transcript_passes_over_excluded_words(page):

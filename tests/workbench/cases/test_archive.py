@@ -8,8 +8,10 @@ from pathlib import Path
 
 import pytest
 
+from core.document import PageSetup
 from core.errors import InputError
 from core.exhibit import sha256_of
+from core.words.edits import page_setup, word_edits
 from workbench.cases import archive
 from workbench.cases.archive import export_case, import_case
 from workbench.cases.case import Case
@@ -151,8 +153,9 @@ def test_a_log_of_the_first_format_still_reads():
     lines = Path(__file__).with_name("format-1.jsonl").read_bytes().splitlines()
     case = Case("old", read_chain(lines, sha256_of(lines[-1]), "old"), sha256_of(lines[-1]))
     assert (case.details.customer, case.writers) == ("A customer", {"Writer A": ("K1",)})
-    assert len(case.edits("Q1")) == 9
-    assert len({describe(case, entry.record) for entry in case.log}) == len(lines)
+    assert page_setup(case.edits("Q1"), 0) == PageSetup((0, 0, 4, 4), ((0, 0, 4, 4),), 90, True)
+    assert len(word_edits(case.edits("Q1"), 0)) == 6
+    assert len({describe(case, entry) for entry in case.log}) == len(lines)
 
 
 def test_a_result_of_the_first_format_still_reads():

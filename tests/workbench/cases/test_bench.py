@@ -3,14 +3,13 @@ from math import inf
 
 import pytest
 
-from core.document import PageSetup, WordAt
+from core.document import WordAt
 from core.evidence.finding import Part
 from core.model import load_model
-from core.words.edits import Exclude, SetScale, SetUpPage
+from core.words.edits import Crop, Exclude, SetScale
 from workbench.cases.bench import Bench
 from workbench.cases.clusters import Clustering
 from workbench.cases.findings import dump_finding, load_finding
-from workbench.cases.records import Undone
 from workbench.cases.samples import install_samples
 from workbench.cases.store import open_case
 from workbench.results.finding import finding_json
@@ -32,7 +31,7 @@ def test_an_edit_changes_the_result_and_undoing_it_brings_the_result_back(now):
     assert not any(w.excluded for w in now().run_specimens(first)[0].document.pages[0].words)
     second = now().run("Q1", "Writer A")
     assert finding_json(now().finding(second))["ks"] != finding_json(now().finding(first))["ks"]
-    now().file.append(Undone(step))
+    assert now().undo(step)
     assert now().stale(first) is None
     assert now().run("Q1", "Writer A").finding == first.finding
 
@@ -50,14 +49,14 @@ def test_a_crop_and_a_scale_reach_the_page(now):
     whole = now().page("Q1", 0)
     first_line = [word for word in whole.words if word.line == 0]
     crop = 0, 0, 10_000, max(word.box[3] for word in first_line)
-    now().file.edit("x", {"Q1": [SetUpPage(0, PageSetup(crop)), SetScale(0, 3.0)]})
+    now().file.edit("x", {"Q1": [Crop(0, crop), SetScale(0, 3.0)]})
     cropped = now().page("Q1", 0)
     assert 0 < len(cropped.words) < len(whole.words) / 2 and cropped.units_per_mm == 3.0
 
 
 def test_a_word_moves_to_another_cluster_and_to_one_of_its_own(now):
     for entry in now().case.standing_edits:  # the sample's transcripts, so that none has a name
-        now().file.append(Undone(entry.number))
+        now().undo(entry.number)
     before = Clustering.of(now(), ["Q1", "K1"])
     word, target = before.clusters[0].members[0], before.clusters[1]
     now().file.edit("moved", before.moving([word], target, "group 1"))

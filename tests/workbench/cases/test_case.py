@@ -6,6 +6,8 @@ from core.errors import InputError
 from core.exhibit import sha256_of
 from core.words.edits import ChoosePages, Label, SetScale, Transcript
 from workbench.cases import records
+from workbench.cases.changes import changed_since_run
+from workbench.cases.opinions import circumstances
 from workbench.cases.records import Details, Facts
 from workbench.cases.samples import install_samples
 from workbench.cases.store import create_case, list_cases, new_case, open_case, remove_case
@@ -42,12 +44,23 @@ def test_a_withdrawn_exhibit_keeps_its_label_and_its_bytes(file, pen_file):
         records.FactsChanged("K1", {"form": "neither"}),
         records.FactsChanged("K9", {"source": "a drawer"}),
         records.Withdrawn("Q1", ""),
-        records.Undone(1),
+        records.Undone(1, True),
         records.Edited("none", {"Q1": (ChoosePages(()),)}),
         records.Edited("beyond", {"Q1": (Transcript(1, "a"),)}),
         records.Edited("zero", {"Q1": (SetScale(0, 0),)}),
-        records.Opinion("Q1", "Writer Z", 1, ""),
-        records.Opinion("Q1", "Writer A", 1, "", review=True),
+        records.Opinion("Q1", "Writer A", 1, " "),
+        records.Opinion("K1", "Writer A", 1, "why"),
+        records.Restored("Q1"),
+        records.Reassigned("Q1", "reference", "", "K2"),
+        records.Reassigned("Q1", "reference", "Writer A", "K1"),
+        records.WriterRenamed("Writer A", " "),
+        records.Divided("Q1", (records.Region("a", 0),)),
+        records.Divided("Q1", (records.Region("b", 1),)),
+        records.PartsMerged("K1", "Q1"),
+        records.Ruled("Q1", "Writer A", "one_hand", ""),
+        records.ReviewEnded(),
+        records.Opinion("Q1", "Writer Z", 1, "why"),
+        records.Opinion("Q1", "Writer A", 1, "why", review=True),
     ],
     ids=repr,
 )
@@ -71,7 +84,7 @@ def test_undoing_takes_back_a_whole_step_and_only_lengthens_the_log(file):
     file.edit("transcript", {"Q1": [kept]})
     step = file.edit("named", {"Q1": [named], "K1": [named]})
     assert file.read().edits("Q1") == (kept, named)
-    file.append(records.Undone(step))
+    file.append(records.Undone(step, True))
     case = file.read()
     assert (case.edits("Q1"), case.edits("K1"), len(case.log)) == ((kept,), (), step + 1)
     assert case.as_of(step).edits("K1") == (named,)
@@ -81,13 +94,13 @@ def test_a_result_is_stale_while_what_it_rested_on_differs(file, pen_file):
     run = log_run(file)
     file.add_exhibit(pen_file(3), "b.csv", "reference", Facts(writer="Writer B"))
     file.edit("another writer's page", {"K2": [Transcript(0, "a")]})
-    assert file.read().changed_since(run) is None
+    assert changed_since_run(file.read(), run) is None
     step = file.edit("transcript", {"K1": [Transcript(0, "a")]})
-    assert "K1 has been edited" in file.read().changed_since(run)
-    file.append(records.Undone(step))
-    assert file.read().changed_since(run) is None
-    file.append(records.FactsChanged("K2", {"writer": "Writer A"}))
-    assert "references have changed" in file.read().changed_since(run)
+    assert "K1 has been edited" in changed_since_run(file.read(), run)
+    file.append(records.Undone(step, True))
+    assert changed_since_run(file.read(), run) is None
+    file.reassign("K2", "reference", "Writer A")
+    assert "references have changed" in changed_since_run(file.read(), run)
 
 
 def test_a_revised_opinion_keeps_the_first_and_which_came_before_the_machine(file):
@@ -96,17 +109,18 @@ def test_a_revised_opinion_keeps_the_first_and_which_came_before_the_machine(fil
     file.append(records.Opinion("Q1", "Writer A", 2, "on reflection"))
     case = file.read()
     opinions = [
-        (e.record.level, case.came_before_machine(e)) for e in case.opinions("Q1", "Writer A")
+        (e.record.level, "before" in circumstances(case, e))
+        for e in case.opinions("Q1", "Writer A")
     ]
     assert opinions == [(4, True), (2, False)]
 
 
 def test_a_review_is_another_persons_and_is_logged_under_their_name(file):
-    file.append(records.Opinion("Q1", "Writer A", 2, ""))
+    file.append(records.Opinion("Q1", "Writer A", 2, "why"))
     with pytest.raises(InputError, match="someone other"):
         file.append(records.ReviewStarted("examiner 1"))
     file.append(records.ReviewStarted("Examiner 2"))
-    file.append(records.Opinion("Q1", "Writer A", 1, "", review=True))
+    file.append(records.Opinion("Q1", "Writer A", 1, "why", review=True))
     assert file.read().reviewer == "Examiner 2"
     file.append(records.ReviewEnded())
     case = file.read()

@@ -42,8 +42,9 @@ def file(sample):
 
 @pytest.fixture
 def issue(file, pdf_text):
-    def issued(draft=False):
-        record = issue_report(bench_of(file), draft)
+    def issued(draft=False, why_amended="A correction.", why_unreviewed="Nobody is free."):
+        reasons = {"why_amended": why_amended, "why_unreviewed": why_unreviewed}
+        record = issue_report(bench_of(file), draft, **reasons)
         return record, pdf_text(file.attachment(record.sha256))
 
     return issued

@@ -6,10 +6,12 @@ const TOOLS = {
   split: ["Split", "Click inside a word, where it should be cut in two."],
   redraw: ["Redraw", "Drag a box around the ink of one word."],
   crop: ["Crop", "Drag a box around the writing to examine."],
-  mask: ["Mask", "Drag a box over print, a stamp or another hand."],
+  mask: ["Mask", "Drag a box over print, a stamp or other marks, to leave them out."],
+  keep: ["Keep", "Drag a box over handwriting that the machine left out."],
+  part: ["Part", "Drag a box around writing that is to be examined by itself."],
   ruler: ["Ruler", "Drag from one point to another."],
 };
-const BOX_TOOLS = ["redraw", "crop", "mask"];
+const BOX_TOOLS = ["redraw", "crop", "mask", "keep", "part"];
 const CLICK_SLACK = 4; // screen pixels that a click may wander
 const ARROWS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const ZOOM_KEYS = { "+": "in", "=": "in", "-": "out", 0: "writing" };
@@ -17,7 +19,10 @@ const ZOOM_KEYS = { "+": "in", "=": "in", "-": "out", 0: "writing" };
 // The examiner's place on each page outlives a redraw and a change of screen.
 const views = (globalThis.workbenchViews ??= new Map());
 
-const outline = ([left, top, right, bottom]) => `M${left} ${top}H${right}V${bottom}H${left}Z`;
+// An area is a box along the page's axes, or four corners.
+const corners = (area) =>
+  area[0].length ? area : [[0, 1], [2, 1], [2, 3], [0, 3]].map(([x, y]) => [area[x], area[y]]);
+const outline = (area) => `M${corners(area).join("L")}Z`;
 const spanning = (...points) => {
   const xs = points.map((point) => point.x);
   const ys = points.map((point) => point.y);
@@ -65,13 +70,20 @@ class Viewer {
     if (data.scan && data.scan !== before?.scan) assign(this.part("scan"), { href: data.scan });
     assign(this.part("strokes"), { d: data.strokes ?? "" });
     assign(this.part("outside"), { d: data.crop ? outline(data.page) + outline(data.crop) : "" });
-    this.part("masks").replaceChildren(...data.masks.map((m) => shape("path", { d: outline(m) })));
+    for (const kind of ["masks", "keeps"])
+      this.part(kind).replaceChildren(...data[kind].map((a) => shape("path", { d: outline(a) })));
+    const tint = ({ colour }) =>
+      colour === null ? "" : `--hand: ${data.colours[colour % data.colours.length]}`;
     this.part("words").replaceChildren(
-      ...data.words.map((word, row) => shape("path", { d: outline(word.box), "data-row": row })),
+      ...data.words.map((word, row) =>
+        shape("path", { d: outline(word.box), "data-row": row, style: tint(word) }),
+      ),
     );
     this.part("tags").replaceChildren(
       ...data.words.map((word) =>
-        Object.assign(shape("text", { class: word.state }), { textContent: word.tag }),
+        Object.assign(shape("text", { class: word.state, style: tint(word) }), {
+          textContent: word.tag,
+        }),
       ),
     );
     this.part("zoom").lastElementChild.hidden = !data.scan;
@@ -146,7 +158,7 @@ class Viewer {
     this.part("scan").classList.toggle("close", zoom * devicePixelRatio > 3);
     this.data.words.forEach((word, row) => {
       const [left, top, right] = mapped(word.box, this.matrix);
-      const fits = right - left > 4.5 * word.tag.length || right - left > 60;
+      const fits = word.colour !== null || right - left > Math.min(4.5 * word.tag.length, 60);
       assign(this.part("tags").children[row], { x: left + 1, y: top - 2, opacity: +fits });
     });
     const perUnit = zoom * (this.data.unitsPerMm ?? 1);
@@ -195,8 +207,16 @@ class Viewer {
     const [from, to] = [held.from, this.at(event)];
     if (held.pans) this.moveBy(event.x - held.last.x, event.y - held.last.y);
     else if (this.tool === "ruler") this.measure(from, to);
-    else assign(this.part("draft"), { d: outline(spanning(from, to)) });
+    else assign(this.part("draft"), { d: outline(this.dragged(from, to)) });
     held.last = event;
+  }
+
+  // The box is level on the screen, and so aslant on a page that is shown at an odd angle.
+  dragged(from, to) {
+    if (Math.abs(this.turn.a * this.turn.b) < 1e-9) return spanning(from, to);
+    const level = spanning(...[from, to].map((point) => this.turn.transformPoint(point)));
+    const back = this.turn.inverse();
+    return corners(level).map(([x, y]) => back.transformPoint({ x, y })).map(({ x, y }) => [x, y]);
   }
 
   measure(from, to) {
@@ -222,7 +242,7 @@ class Viewer {
     } else if (tool === "ruler") {
       report({ length: Math.hypot(to.x - from.x, to.y - from.y) });
     } else if (!held.pans) {
-      report({ box: spanning(from, to) });
+      report({ area: this.dragged(from, to) });
       assign(this.part("draft"), { d: "" });
     }
   }
@@ -231,7 +251,8 @@ class Viewer {
   wordAt({ x, y }) {
     const area = ({ box }) => (box[2] - box[0]) * (box[3] - box[1]);
     const under = ({ box }) => box[0] <= x && x <= box[2] && box[1] <= y && y <= box[3];
-    return this.data.words.filter(under).sort((a, b) => area(a) - area(b))[0];
+    const open = this.data.words.filter((word) => word.state !== "aside");
+    return open.filter(under).sort((a, b) => area(a) - area(b))[0];
   }
 
   select(word, adding) {
