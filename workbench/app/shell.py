@@ -33,7 +33,7 @@ SECTIONS = {
         ("writers", "Writers", "person_search"),
     ),
     "Verification": (("enrol", "Enrol", "person_add"), ("verify", "Verify", "how_to_reg")),
-    "Method": (("validation", "Validation", "monitoring"),),
+    "Method": (("validation", "Validation", "monitoring"), ("laboratory", "Laboratory", "domain")),
 }
 # All that a blind reviewer may see. A screen that is not named here is closed to them.
 BLIND_SCREENS = ("cases", "exhibits", "words", "measurements", "opinion")

@@ -119,11 +119,9 @@ class Bench:
         held = [self.case.exhibits[label] for label in labels]
         return [Document(each.kind, each.sha256, tuple(pages[each.label])) for each in held]
 
-    def specimens(
-        self, labels: Sequence[str], progress: Progress = quietly, colour: bool = False
-    ) -> list[Specimen]:
+    def specimens(self, labels: Sequence[str], progress: Progress = quietly) -> list[Specimen]:
         documents = zip(labels, self.documents(labels, progress), strict=True)
-        return [Specimen(label, self.exhibit(label, colour), each) for label, each in documents]
+        return [Specimen(label, self.exhibit(label), document) for label, document in documents]
 
     def run(
         self,

@@ -35,14 +35,6 @@ def cumulative_plot(tests: DistanceTests) -> Plot:
     return Plot(axis, y, [*_within_and_between(tests, steps), gap])
 
 
-def distributions_chart(tests: DistanceTests) -> str:
-    return distributions_plot(tests).svg()
-
-
-def cumulative_chart(tests: DistanceTests) -> str:
-    return cumulative_plot(tests).svg()
-
-
 def _distances_axis(tests: DistanceTests) -> Axis:
     pooled = np.concatenate([tests.within, tests.between])
     margin = 0.04 * float(np.ptp(pooled)) or 0.5

@@ -8,7 +8,7 @@ import typer
 
 from core.errors import InputError
 from workbench import __version__
-from workbench.cli import compare, fit, identify, inspect, screen, validate, verification
+from workbench.cli import case, compare, fit, identify, inspect, screen, validate, verification
 from workbench.cli.options import ModelOption
 from workbench.jobs.faults import log_fault, start_logging
 from workbench.jobs.threads import use_one_thread
@@ -42,11 +42,13 @@ def open_app(
         launch(port, browser, model)
     else:
         # `workbench --model M compare ...` means the same as `workbench compare --model M ...`.
-        context.default_map = {context.invoked_subcommand: {"model": model}}
+        chosen = {"model": model}
+        context.default_map = {context.invoked_subcommand: chosen, "case": {"report": chosen}}
 
 
 app.command()(inspect.inspect)
 app.command()(compare.compare)
+app.add_typer(case.commands, name="case")
 app.command()(screen.screen)
 app.command()(identify.identify)
 app.command()(validate.validate)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from core.evidence.miss_rate import DEFAULT_MISS_RATE
-from workbench.cli.options import JsonOption, MissRateOption, ModelOption
+from workbench.cli.options import JsonOption, LayerOption, MissRateOption, ModelOption
 from workbench.cli.progress import Ticker
 from workbench.storage.output import check_outputs, json_text, text_table, write_file
 
@@ -25,6 +25,7 @@ def compare(
     laboratory: Annotated[str, typer.Option(help="The laboratory, for the report.")] = "",
     customer: Annotated[str, typer.Option(help="The customer, for the report.")] = "",
     miss_rate: MissRateOption = DEFAULT_MISS_RATE,
+    layer: LayerOption = None,
     model: ModelOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -39,7 +40,7 @@ def compare(
             ticker(f"Pages of {name}", done, pages)
 
     comparison = workbench.compare(
-        questioned, references, workbench.load_model(model), miss_rate, progress
+        questioned, references, workbench.load_model(model), miss_rate, progress, layer
     )
     if report:
         write_file(report, comparison.as_pdf(laboratory, customer))
@@ -49,18 +50,17 @@ def compare(
 
 
 def _summary(finding: "Finding") -> str:
-    from workbench.results.finding import evidence_rows, level_text
+    from workbench.results.finding import evidence_rows, level_text, part_rows
 
-    rows = evidence_rows(finding)
+    rows = part_rows(finding) if finding.abstention else evidence_rows(finding)
     lines = [
         f"Suggested level: {level_text(finding.level)}",
         textwrap.fill(finding.sentence, 88),
         "",
-        text_table([list(rows[0]), *(list(row.values()) for row in rows)]),
-        "",
-        "Screening: refer to an examiner."
+        *([text_table([list(rows[0]), *(list(row.values()) for row in rows)]), ""] if rows else []),
+        "On this result: refer to an examiner."
         if finding.decision == "refer"
-        else "Screening: set aside. This is not an elimination.",
+        else "On this result: set aside. This is not an elimination.",
     ]
     notes = {"Observations": finding.observations, "Limitations": finding.limitations}
     for title, sentences in notes.items():

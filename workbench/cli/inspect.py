@@ -6,19 +6,20 @@ from typing import Annotated, Any
 
 import typer
 
-from workbench.cli.options import JsonOption, ModelOption
+from workbench.cli.options import JsonOption, LayerOption, ModelOption
 from workbench.storage.output import json_text
 
 
 def inspect(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A scan or a pen file.")],
+    layer: LayerOption = None,
     model: ModelOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Read a file and find its lines and words."""
     import workbench
 
-    found = workbench.inspect(file, workbench.load_model(model))
+    found = workbench.inspect(file, workbench.load_model(model), layer)
     if as_json:
         print(json_text(found))
         return
@@ -37,7 +38,8 @@ def _facts(page: dict[str, Any], kind: Any) -> list[str]:
     if page["strokes"] is not None:
         facts.append(f"strokes {page['strokes']}")
     if page["excluded"]:
-        facts.append(f"left out {len(page['excluded'])}")
+        reasons = ", ".join(dict.fromkeys(each["reason"] for each in page["excluded"]))
+        facts.append(f"left out {len(page['excluded'])} ({reasons})")
     if page["right_to_left"]:
         facts.append("right to left")
     scale = page["units_per_mm"]

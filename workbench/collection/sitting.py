@@ -181,7 +181,7 @@ def _save_round(file: CaseFile, sitting: Sitting, number: int, takes: list[PadTa
         source = f"{SOURCE}, with a {' and a '.join(dict.fromkeys(devices))}; round {number}"
         facts = Facts(sitting.writer, "original", source, sitting.dated, "requested")
         label = file.add_exhibit(data, f"round-{number}.inkml", "reference", facts).label
-    if not page_transcript(case.edits(label), 0):
+    if not page_transcript(file.read().edits(label), 0):
         file.edit(f"Named the words of {label} from its prompts", {label: [Transcript(0, text)]})
 
 

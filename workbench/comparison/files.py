@@ -12,6 +12,7 @@ from core.evidence.finding import Finding
 from core.evidence.miss_rate import DEFAULT_MISS_RATE, check_miss_rate
 from core.model import Model, load_model
 from core.read import read_exhibit, read_file
+from core.read.layers import LAYER
 from workbench import __version__
 from workbench.charts.specimen import Specimen
 from workbench.documents.analysis import analysed_document
@@ -59,7 +60,7 @@ class Comparison:
 
         names = [file.name for file in self.files]
         details = Details("", laboratory=laboratory, customer=customer)
-        return report_on_files(self.finding, self.specimens, names, self.miss_rate, details)
+        return report_on_files(self.finding, self.specimens, names, details)
 
 
 def compare(
@@ -68,8 +69,12 @@ def compare(
     model: Model | None = None,
     miss_rate: float = DEFAULT_MISS_RATE,
     progress: Progress = quietly,
+    layer: str | None = None,
 ) -> Comparison:
-    """`progress` is told a file's name, how many of its pages are done, and how many it has."""
+    """`progress` is told a file's name, how many of its pages are done, and how many it has.
+
+    `layer` chooses between the picture and the pen strokes of a PDF that has both.
+    """
     several = [references] if isinstance(references, str | PathLike) else list(references)
     if not several:
         raise InputError("No reference was given. Name at least one file of known writing.")
@@ -77,10 +82,13 @@ def compare(
     files = tuple(map(Path, [questioned, *several]))
     # Every file is opened before any is analysed, so that a bad last one costs no wait.
     contents = [read_file(file) for file in files]
-    exhibits = [read_exhibit(data, str(file)) for file, data in zip(files, contents, strict=True)]
+    columns = {LAYER: layer} if layer else None
+    exhibits = [
+        read_exhibit(data, str(file), columns) for file, data in zip(files, contents, strict=True)
+    ]
     model = model or load_model()
     documents = [
-        analysed_document(data, str(file), model, progress, exhibit)
+        analysed_document(data, str(file), model, progress, exhibit, columns)
         for file, data, exhibit in zip(files, contents, exhibits, strict=True)
     ]
     finding = compare_documents(documents[0], documents[1:], model, miss_rate, exhibits)

@@ -53,20 +53,25 @@ def analysed_document(
     model: Model,
     progress: Progress = quietly,
     already_read: Exhibit | None = None,
+    columns: ColumnRoles = None,
 ) -> Document:
     """Every page as found. A cached file is not even decoded. `name` is for messages only."""
     sha256 = sha256_of(data)
 
     @functools.cache
     def exhibit() -> Exhibit:
-        return already_read or read_exhibit(data, name)
+        return already_read or read_exhibit(data, name, columns)
 
     def page(number: int) -> PageAnalysis:
-        analysed, _ = analysed_page(sha256, number, lambda: exhibit().pages[number], model)
+        analysed, _ = analysed_page(
+            sha256, number, lambda: exhibit().pages[number], model, columns=columns
+        )
         progress(Path(name).name, number + 1, count)
         return analysed
 
-    kind, count = cache.cached(_outline_key(sha256), lambda: (exhibit().kind, len(exhibit().pages)))
+    kind, count = cache.cached(
+        _outline_key(sha256, columns), lambda: (exhibit().kind, len(exhibit().pages))
+    )
     return Document(kind, sha256, tuple(map(page, range(count))))
 
 
@@ -91,5 +96,5 @@ def _page_key(
     return "page", sha256, sorted((columns or {}).items()), number, model.version, setup
 
 
-def _outline_key(sha256: str) -> tuple[str, str]:
-    return "outline", sha256
+def _outline_key(sha256: str, columns: ColumnRoles = None) -> tuple[Any, ...]:
+    return "outline", sha256, sorted((columns or {}).items())

@@ -4,16 +4,23 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from core.document import WordAt
+from core.arrays import Box
+from core.document import PageAnalysis, WordAt
 from core.model import Model, load_model
+from core.read import read_file
+from core.read.layers import LAYER
 from core.words.clusters import cluster_documents
-from workbench.documents.analysis import analyse_file
+from workbench.documents.analysis import analysed_document
 
 
-def inspect(file: str | PathLike[str], model: Model | None = None) -> dict[str, Any]:
+def inspect(
+    file: str | PathLike[str], model: Model | None = None, layer: str | None = None
+) -> dict[str, Any]:
     """What `workbench inspect --json` prints. Words that are left out are listed apart."""
     model = model or load_model()
-    document = analyse_file(Path(file), model)
+    document = analysed_document(
+        read_file(Path(file)), str(file), model, columns={LAYER: layer} if layer else None
+    )
     clusters = cluster_documents([document])
     return {
         "kind": document.kind,
@@ -33,11 +40,16 @@ def inspect(file: str | PathLike[str], model: Model | None = None) -> dict[str, 
                     if not word.excluded
                 ],
                 "excluded": [
-                    {"box": list(map(float, word.box)), "reason": word.excluded}
-                    for word in page.words
-                    if word.excluded
+                    {"box": list(map(float, box)), "reason": reason}
+                    for box, reason in _left_out(page)
                 ],
             }
             for number, page in enumerate(document.pages)
         ],
     }
+
+
+def _left_out(page: PageAnalysis) -> list[tuple[Box, str]]:
+    """The marks that were never traced, then the words that were and are no handwriting."""
+    marks = [(each.box, each.reason) for each in page.left_out]
+    return marks + [(word.box, word.excluded) for word in page.words if word.excluded]

@@ -33,7 +33,6 @@ def case_pairs(bench: Bench) -> list[Pair]:
                 labels=(questioned, *case.writers[writer]),
                 writer=writer,
                 finding=bench.finding(run) if run else None,
-                miss_rate=run.miss_rate if run else None,
                 opinion=opinions[-1] if opinions else None,
                 earlier_opinions=opinions[:-1],
                 reviews=[_signed(case, entry) for entry in latest],
@@ -75,8 +74,8 @@ def issue_report(
         raise InputError("The case is in review, which hides its results. End the review first.")
     if stale := stale_results(bench):
         raise InputError(f"{stale[0]} Run it again before making a report.")
-    if not any(pair.finding or pair.opinion for pair in pairs):
-        raise InputError("There is nothing to report yet. Run a comparison first.")
+    if not pairs or not (draft or any(pair.finding or pair.opinion for pair in pairs)):
+        raise InputError("There is nothing to report yet. Add the exhibits, and compare them.")
     draft = draft or any(pair.awaits_opinion for pair in pairs)
     issued, laboratory = _issued(case), load_laboratory()
     replaced = issued[-1] if issued and not draft else None
@@ -92,7 +91,7 @@ def issue_report(
         )
     drafts = len(case.entries(ReportIssued)) - len(issued)
     serial = f"D{drafts + 1}" if draft else f"R{len(issued) + 1}"
-    specimens = bench.specimens(list(case.exhibits), progress, colour=True)
+    specimens = bench.specimens(list(case.exhibits), progress)
     progress("Drawing the charts and setting the pages", 0, 1)
     report = Report(
         id=f"{case.details.reference or case.id[:8]}-{serial}",
@@ -103,7 +102,7 @@ def issue_report(
         draft=draft,
         replaces=replaced.record.report_id if replaced else "",
         log=(len(case.log), case.head),
-        history=history(case),
+        history=history(case, laboratory.wording),
         changes=changes_since(case, replaced.number) if replaced else (),
         why_amended=why_amended.strip() if replaced else "",
         why_unreviewed=why_unreviewed.strip() if unreviewed else "",
@@ -159,7 +158,7 @@ def _columns(bench: Bench, pair: Pair) -> dict[str, Any]:
         "writer": pair.writer,
         "reference": "; ".join(run.references if run else references),
         "stale": run and bench.stale(run),
-        "miss_rate": pair.miss_rate,
+        "miss_rate": run and run.miss_rate,
         "opinion_level": opinion and opinion.level,
         "opinion_by": opinion and opinion.by,
         "opinion_reasons": opinion and opinion.reasons,

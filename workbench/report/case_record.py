@@ -9,10 +9,12 @@ from workbench.cases import records
 from workbench.cases.case import Case
 from workbench.cases.changes import vain_undos
 from workbench.cases.log import Entry
-from workbench.cases.wording import describe, outcome
+from workbench.cases.wording import describe
 from workbench.charts.specimen import Specimen
 from workbench.report.content import Listed, Rows
 from workbench.report.render import moment
+from workbench.report.wording import Wording, numbered_term
+from workbench.results.finding import NO_RESULT, log_lr_text
 
 _REFILING = (
     records.Withdrawn,
@@ -49,7 +51,7 @@ def listed(case: Case, specimen: Specimen) -> Listed:
     )
 
 
-def history(case: Case) -> dict[str, Rows]:
+def history(case: Case, wording: Wording) -> dict[str, Rows]:
     def told(column: str, entries: Sequence[Entry[Any]]) -> Rows:
         return [_stamp(entry) | {column: describe(case, entry)} for entry in entries]
 
@@ -62,7 +64,8 @@ def history(case: Case) -> dict[str, Rows]:
             _stamp(entry)
             | {
                 "Compared": f"{run.questioned} with {', '.join(run.references)}",
-                "Suggestion": outcome(run),
+                "log₁₀ LR": log_lr_text(None if run.abstained else run.log10_lr),
+                "Suggestion": NO_RESULT if run.abstained else numbered_term(run.level, wording),
             }
             for entry in case.entries(records.Run)
             for run in [entry.record]

@@ -49,7 +49,6 @@ class Pair:
     labels: Sequence[str]  # the questioned exhibit's first
     writer: str
     finding: Finding | None
-    miss_rate: float | None = None
     opinion: Signed | None = None
     earlier_opinions: Sequence[Signed] = ()
     reviews: Sequence[Signed] = ()  # each reviewer's latest

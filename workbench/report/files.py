@@ -15,7 +15,6 @@ def report_on_files(
     finding: Finding,
     specimens: Sequence[Specimen],
     file_names: Sequence[str],
-    miss_rate: float,
     details: Details,
 ) -> bytes:
     issued = datetime.now(UTC)
@@ -27,6 +26,6 @@ def report_on_files(
             issued=issued,
             details=details,
             exhibits=list(map(Listed, specimens, file_names, roles)),
-            pairs=[Pair([s.label for s in specimens], "", finding, miss_rate)],
+            pairs=[Pair([s.label for s in specimens], "", finding)],
         )
     )

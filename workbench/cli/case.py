@@ -1,0 +1,136 @@
+"""`workbench case`: cases without the browser."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from core.errors import InputError
+from workbench.cli.options import JsonOption, ModelOption
+from workbench.storage.output import check_writable, json_text, text_table, write_file
+
+BY = "Command line"  # the name in the log
+
+commands = typer.Typer(help="List, check, report, export and import cases.", no_args_is_help=True)
+IdArgument = Annotated[str, typer.Argument(metavar="ID", help="As `workbench case list` gives it.")]
+
+
+@commands.command("list")
+def list_(as_json: JsonOption = False) -> None:
+    """List the cases in the data folder, the most recently changed first."""
+    from workbench.cases.store import list_cases
+
+    rows: list[dict[str, object]] = []
+    for file in list_cases():
+        try:
+            case = file.read()
+        except InputError as error:
+            print(f"Not listed: {error}", file=sys.stderr)
+            continue
+        rows.append(
+            {
+                "id": case.id,
+                "number": case.details.reference,
+                "title": case.details.title,
+                "changed": case.log[-1].at.isoformat(),
+                "log_length": len(case.log),
+                "log_head": case.head,
+            }
+        )
+    if as_json:
+        print(json_text(rows))
+    elif rows:
+        shown = "id", "changed", "number", "title"
+        cells = ([_printable(str(row[name])) for name in shown] for row in rows)
+        print(text_table([[name.capitalize() for name in shown], *cells]))
+    else:
+        print("There are no cases in the data folder.")
+
+
+@commands.command()
+def check(
+    case_id: IdArgument,
+    head: Annotated[str | None, typer.Option(help="A log head, as a report printed it.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Check the log and every stored file. Exits 0 only for a whole case that had this head."""
+    from workbench.cases.store import open_case
+    from workbench.cases.wording import false_undo_notices
+
+    case = open_case(case_id).read()
+    length = None if head is None else case.length_at(head)
+    if head is not None and length is None:
+        raise InputError(f"{case_id}: its log never had that head. Check all 64 characters.")
+    notices = false_undo_notices(case)
+    if as_json:
+        log = {"log_length": len(case.log), "log_head": case.head, "length_at_head": length}
+        print(json_text({"id": case.id, **log, "notices": notices}))
+        return
+    print(f"{case.id}: every log entry and every stored file matches its hash.")
+    print(f"Length {len(case.log)}\nHead {case.head}")
+    if length:
+        print(f"The given head is this log's at length {length}.")
+    for notice in notices:
+        print(_printable(notice))
+
+
+@commands.command()
+def report(
+    case_id: IdArgument,
+    out: Annotated[Path, typer.Option(metavar="OUT.pdf", help="Write the draft here.")],
+    model: ModelOption = None,
+) -> None:
+    """Make a draft report. Comparisons that have gone stale are run again, and logged."""
+    from core.model import load_model
+    from workbench.cases.bench import Bench
+    from workbench.cases.store import open_case
+    from workbench.report.case import issue_report
+
+    file, loaded = open_case(case_id, BY), load_model(model)
+    check_writable(out, [file.path])
+    bench = Bench.of(file, loaded)
+    for pair in [] if bench.case.reviewer else bench.case.pairs:
+        if (runs := bench.case.runs(*pair)) and (stale := bench.stale(runs[-1].record)):
+            print(_printable(f"Comparing {' with '.join(pair)} again. {stale}"), file=sys.stderr)
+            bench.run(*pair, runs[-1].record.miss_rate)
+    made = issue_report(Bench.of(file, loaded), draft=True)
+    write_file(out, file.attachment(made.sha256))
+    print(_printable(f"Draft {made.report_id} is in the case, and in {out}."))
+
+
+@commands.command()
+def export(
+    case_id: IdArgument,
+    out: Annotated[Path, typer.Option(metavar="OUT.zip", help="Write the archive here.")],
+) -> None:
+    """Write the whole case as one archive."""
+    from workbench.cases.archive import export_case
+    from workbench.cases.store import open_case
+
+    file = open_case(case_id)
+    check_writable(out, [file.path])
+    write_file(out, export_case(file))
+    print(f"{case_id} is in {out}.")
+
+
+@commands.command("import")
+def import_(
+    archive: Annotated[Path, typer.Argument(metavar="FILE", help="An exported case.")],
+    as_json: JsonOption = False,
+) -> None:
+    """Check an archive and add its case. Nothing held here is overwritten."""
+    from workbench.cases.archive import import_case
+
+    try:
+        source = archive.open("rb")
+    except OSError as error:
+        raise InputError(f"{archive}: it cannot be read ({error.strerror}).") from error
+    with source:
+        file, outcome = import_case(source, str(archive))
+    print(json_text({"id": file.id, "outcome": outcome}) if as_json else f"{file.id}: {outcome}")
+
+
+def _printable(text: str) -> str:
+    """An imported case's text must not steer the terminal."""
+    return "".join(each if each.isprintable() else " " for each in text)
