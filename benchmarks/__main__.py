@@ -4,11 +4,8 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from workbench.jobs.threads import use_one_thread
-
 
 def main() -> None:
-    use_one_thread()
     from benchmarks import app, comparing, many, verifying
     from benchmarks.inputs import Inputs
     from benchmarks.timing import empty_home

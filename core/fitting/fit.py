@@ -15,7 +15,7 @@ from core.evaluation.trials import Trials, forms_wanted, trials_of
 from core.evaluation.validate import Map, file_mark, grouped, with_writers
 from core.evaluation.variants import NATURAL, FileVariants, Variant, study
 from core.evidence.calibration import Calibrator
-from core.evidence.style import Profiles, pooled_content, profile_with
+from core.evidence.style import pooled_content, profile_with
 from core.fitting.calibrate import calibrate, with_error_rates
 from core.fitting.projection import fit_style, fit_usual
 from core.model import READING, Model
@@ -135,8 +135,10 @@ def style_of(
 def _limits_of_atypicality(
     samples: Sequence[Variant], spaces: dict[int, dict[str, Floats]]
 ) -> tuple[float, float]:
-    sides = Profiles.stack(
-        [profile_with([s.document], spaces[s.row.fold]) for s in samples if s.form == NATURAL]
-    )
-    unusual, rare = np.quantile(sides.atypicality, [1 - UNUSUAL_SHARE, 1 - RARE_SHARE])
+    atypicality = [
+        profile_with([s.document], spaces[s.row.fold]).atypicality.item()
+        for s in samples
+        if s.form == NATURAL
+    ]
+    unusual, rare = np.quantile(atypicality, [1 - UNUSUAL_SHARE, 1 - RARE_SHARE])
     return round(float(unusual), 3), round(float(rare) * BEYOND_RARE, 3)

@@ -16,7 +16,7 @@ from workbench.validation.scored import read_scored
 @pytest.fixture(scope="module")
 def fitted(tmp_path_factory, run_workbench):
     folder = tmp_path_factory.mktemp("arabic_students")
-    index = write_index(folder, range(15), 3)
+    index = write_index(folder, range(16), 3)  # so that the folds are of unequal size
     result = run_workbench("fit", index, "--out", folder / "lab.model", "--json")
     assert result.returncode == 0, result.stderr
     return index, folder / "lab.model", json.loads(result.stdout)
