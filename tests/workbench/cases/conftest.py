@@ -1,6 +1,7 @@
 import pytest
 
-from workbench.cases.records import Details, Facts
+from core.exhibit import sha256_of
+from workbench.cases.records import Details, Facts, Run
 from workbench.cases.store import create_case
 
 
@@ -22,3 +23,17 @@ def file(pen_file):
     file.add_exhibit(pen_file(1), "q.csv", "questioned")
     file.add_exhibit(pen_file(2), "k.csv", "reference", Facts(writer="Writer A"))
     return file
+
+
+@pytest.fixture
+def log_run():
+    """Logs a made-up comparison of Q1 with Writer A."""
+
+    def log(file, level=0):
+        case = file.read()
+        on = "Q1", "Writer A", case.writers["Writer A"], len(case.log)
+        run = Run(*on, 0.01, "1", "1", level, level, sha256_of(b"{}"))
+        file.append(run, b"{}")
+        return run
+
+    return log

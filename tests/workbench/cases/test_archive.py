@@ -126,6 +126,13 @@ def test_an_altered_archive_is_refused(members):
     refused(zipped(members | {"log.jsonl": b"\n".join(log.splitlines()[:-1])}), "log's end")
 
 
+def test_an_altered_archive_is_refused_though_the_case_is_held(members):
+    bring(zipped(members))
+    original = next(name for name in members if name.startswith("files/"))
+    with pytest.raises(InputError, match="does not match its SHA-256"):
+        bring(zipped(members | {original: b"other"}))
+
+
 def test_a_well_linked_log_that_makes_no_sense_is_refused(file, members):
     line = write_line(4, "", FactsChanged("K7", {"source": "nowhere"}), file.read().head)
     members["log.jsonl"] += line

@@ -13,14 +13,6 @@ from workbench.cases.samples import install_samples
 from workbench.cases.store import create_case, list_cases, new_case, open_case, remove_case
 
 
-def log_run(file):
-    case = file.read()
-    references, basis = case.writers["Writer A"], len(case.log)
-    run = records.Run("Q1", "Writer A", references, basis, 0.01, "1", "1", 0, 0, sha256_of(b"{}"))
-    file.append(run, b"{}")
-    return run
-
-
 def test_an_exhibit_is_kept_untouched_under_its_hash(file, pen_file):
     held = open_case(file.id).read().exhibits["K1"]
     assert held.sha256 == hashlib.sha256(pen_file(2)).hexdigest()
@@ -90,7 +82,7 @@ def test_undoing_takes_back_a_whole_step_and_only_lengthens_the_log(file):
     assert case.as_of(step).edits("K1") == (named,)
 
 
-def test_a_result_is_stale_while_what_it_rested_on_differs(file, pen_file):
+def test_a_result_is_stale_while_what_it_rested_on_differs(file, pen_file, log_run):
     run = log_run(file)
     file.add_exhibit(pen_file(3), "b.csv", "reference", Facts(writer="Writer B"))
     file.edit("another writer's page", {"K2": [Transcript(0, "a")]})
@@ -103,7 +95,7 @@ def test_a_result_is_stale_while_what_it_rested_on_differs(file, pen_file):
     assert "references have changed" in changed_since_run(file.read(), run)
 
 
-def test_a_revised_opinion_keeps_the_first_and_which_came_before_the_machine(file):
+def test_a_revised_opinion_keeps_the_first_and_which_came_before_the_machine(file, log_run):
     file.append(records.Opinion("Q1", "Writer A", 4, "at first"))
     log_run(file)
     file.append(records.Opinion("Q1", "Writer A", 2, "on reflection"))

@@ -7,7 +7,7 @@ import pytest
 
 from core.errors import InputError
 from core.model import load_model
-from core.words.edits import Exclude
+from core.words.edits import Crop, Exclude
 from workbench.cases.bench import Bench
 from workbench.cases.records import (
     Details,
@@ -124,3 +124,50 @@ def test_exports_carry_the_result_and_the_log_s_head(file):
     (row,) = csv.DictReader(results_csv(bench).decode("utf-8-sig").splitlines())
     assert (row["writer"], row["log_head"]) == (f"'{WRITER}", bench.case.head)
     assert float(row["log10_lr"]) == run.log10_lr
+
+
+def review(file, *levels):
+    file.append(ReviewStarted("Examiner 2"))
+    for level in levels:
+        file.append(Opinion("Q1", WRITER, level, f"Review at {level}.", review=True))
+    file.append(ReviewEnded())
+
+
+def test_issue_without_review_and_amendment_each_need_a_logged_reason(file, issue):
+    file.append(Opinion("Q1", WRITER, 2, "Agreement."))
+    with pytest.raises(InputError, match="requires a review"):
+        issue(why_unreviewed=" ")
+    record, text = issue()
+    assert record.why_unreviewed == "Nobody is free." and record.why_unreviewed in text
+    review(file, 2)
+    with pytest.raises(InputError, match="why the report is amended"):
+        issue(why_amended="")
+    record, text = issue()
+    assert (record.why_amended, record.why_unreviewed) == ("A correction.", "")
+    assert "A correction." in text and "Reviewer's opinion on Q1" in text
+
+
+def test_exports_give_the_review_that_stands_and_say_that_it_disagrees(file):
+    file.append(Opinion("Q1", WRITER, 2, "Agreement."))
+    review(file, 2, -1)
+    (exported,) = json.loads(results_json(bench_of(file)))["comparisons"]
+    assert [(r["level"], r["blind"], r["disagrees"]) for r in exported["reviews"]] == [
+        (-1, True, True)
+    ]
+    (row,) = csv.DictReader(results_csv(bench_of(file)).decode("utf-8-sig").splitlines())
+    assert (row["review_level"], row["review_by"], row["reviews_disagreeing"]) == (
+        "-1",
+        "Examiner 2",
+        "1",
+    )
+
+
+def test_a_reviewers_crop_is_theirs_and_leaves_no_opinion_standing(file, issue):
+    file.append(Opinion("Q1", WRITER, 2, "Agreement."))
+    file.append(ReviewStarted("Examiner 2"))
+    file.edit("Cropped", {"Q1": [Crop(0, (0, 0, 1200, 5000))]})
+    file.append(ReviewEnded())
+    bench_of(file).run("Q1", WRITER)
+    record, text = issue()
+    assert record.draft and "Q1 has been edited since this opinion was given" in text
+    assert "Examiner 2 Q1: Cropped" in text
