@@ -1,4 +1,4 @@
-"""The small networks that read centre lines.
+"""The small networks that read scans and centre lines.
 
 Each is written once, against `Layers`. NumPy runs them here, and PyTorch trains them in
 `core.fitting.training`.
@@ -20,6 +20,7 @@ FINDER_MULTIPLE = 16  # the image's sides are multiples of this
 # The ways a page can lie, as (mirrored, degrees clockwise) that would set it right.
 ORIENTATIONS = [(mirrored, turn) for mirrored in (False, True) for turn in (0, 90, 180, 270)]
 
+SEPARATOR_MULTIPLE = 32
 WORD_PARTS = 5  # a word's identity is pooled over this many parts, left to right
 TRAITS = ("print", "capitals", "arabic")
 
@@ -57,6 +58,29 @@ def word_finder(net: Layers, ink: Any) -> tuple[Any, Any]:
         x = net.doubled(net.linear(f"finder.up{name}", x, channels)) + skip
         x = net.conv(f"finder.merge{name}", x, channels)
     return net.linear("finder.out", x, 3), net.linear("finder.lie", context, len(ORIENTATIONS))
+
+
+def ink_separator(net: Layers, dark: Any, chroma: Any) -> tuple[Any, Any]:
+    """A scan's contrasts, and its chroma at half the size -> logits of handwriting, and of kinds.
+
+    The first has four channels at half the size, one for each pixel of a 2 x 2 cell. The second
+    has a channel for each of `core.ink.separate.KINDS`, at a quarter of the size. It is a U-Net
+    (Ronneberger et al. 2015), and needs sides that are multiples of SEPARATOR_MULTIPLE.
+    """
+    half = net.conv("separator.half", dark, 16, size=5, stride=2)
+    half = half + net.linear("separator.chroma", chroma, 16)
+    skips, x = [], half
+    for name, channels, repeats in ("4", 24, 0), ("8", 48, 1), ("16", 64, 2), ("32", 96, 2):
+        x = net.conv(f"separator.down{name}", x, channels, stride=2)
+        for layer in range(repeats):
+            x = x + net.conv(f"separator.context{name}_{layer}", x, channels)
+        skips.append((name, x, channels))
+    for name, skip, channels in skips[-2::-1]:
+        x = net.doubled(net.linear(f"separator.up{name}", x, channels)) + skip
+        x = net.conv(f"separator.merge{name}", x, channels)
+    fine = net.doubled(net.linear("separator.up2", x, 16)) + half
+    fine = net.conv("separator.merge2", fine, 16, size=1)
+    return net.linear("separator.out", fine, 4), net.linear("separator.kind", x, 5)
 
 
 def text_reader(net: Layers, keypoints: Any) -> Any:
