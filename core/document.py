@@ -83,6 +83,8 @@ class Description:
     traits: Floats  # (words, k), log odds; see core.network.TRAITS
     texture: Floats  # of the words that are not excluded; see core.features.texture
     descriptors: Floats  # their mean over the same words; see core.features.descriptors
+    line: Ints  # (words,), rows of `line_textures`; a line that crosses a gutter is two
+    line_textures: Floats  # (lines, centres, d), in reading order; they add up to `texture`
     curves: Curves
     piece_text: Floats  # (pieces, d), unit vectors: alike for the same letters
 
@@ -98,6 +100,7 @@ class PageAnalysis:
     units_per_mm: float | None
     strokes: int | None  # pen-down strokes of a pen page
     left_out: tuple[LeftOut, ...] = ()
+    damage: tuple[str, ...] = ()  # what makes it a poor copy; see core.analysis.damage
 
 
 @dataclass(frozen=True, eq=False)

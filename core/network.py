@@ -70,7 +70,7 @@ def ink_separator(net: Layers, dark: Any, chroma: Any) -> tuple[Any, Any]:
     half = net.conv("separator.half", dark, 16, size=5, stride=2)
     half = half + net.linear("separator.chroma", chroma, 16)
     skips, x = [], half
-    for name, channels, repeats in ("4", 24, 0), ("8", 48, 1), ("16", 64, 2), ("32", 96, 2):
+    for name, channels, repeats in ("4", 24, 0), ("8", 48, 1), ("16", 64, 2), ("32", 128, 2):
         x = net.conv(f"separator.down{name}", x, channels, stride=2)
         for layer in range(repeats):
             x = x + net.conv(f"separator.context{name}_{layer}", x, channels)

@@ -1,13 +1,13 @@
 """From an exhibit's pages to their words, described and ready to compare."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from core.analysis.locate import locate
 from core.analysis.small_print import small_print
-from core.document import Description, Document, PageAnalysis, PageSetup, Word
+from core.document import Description, Document, PageAnalysis, PageSetup, Word, WordAt
 from core.exhibit import MM_PER_INCH, Exhibit, Page, PenPage, ScanPage
 from core.features.describe import describe, printed_words
 from core.model import Model
@@ -17,6 +17,7 @@ from core.words.replay import edited_words
 from core.words.segment import make_word
 
 AS_FOUND = PageSetup()
+ANOTHER_PART = "another part"
 
 
 def analyse(exhibit: Exhibit, model: Model) -> Document:
@@ -54,6 +55,19 @@ def analyse_page(
 def with_words(page: PageAnalysis, words: Sequence[Word], model: Model) -> PageAnalysis:
     """The page with its words as the examiner corrected them."""
     return replace(page, words=tuple(words), description=describe(page.ink, words, model.weights))
+
+
+def only_words(document: Document, places: Collection[WordAt], model: Model) -> Document:
+    """The document with every other word excluded. `WordAt.document` is not looked at."""
+    kept = {(at.page, at.word) for at in places}
+    pages = []
+    for number, page in enumerate(document.pages):
+        words = [
+            word if word.excluded or (number, n) in kept else replace(word, excluded=ANOTHER_PART)
+            for n, word in enumerate(page.words)
+        ]
+        pages.append(page if words == list(page.words) else with_words(page, words, model))
+    return replace(document, pages=tuple(pages))
 
 
 def _is_arabic(description: Description) -> bool:

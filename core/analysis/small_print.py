@@ -9,12 +9,12 @@ from dataclasses import replace
 import numpy as np
 
 from core.analysis.locate import Located, locate
+from core.area import inside
 from core.arrays import Bools, weighted_median
 from core.document import Word
 from core.exhibit import ScanPage
 from core.features.describe import describe, printed_words
 from core.ink.centre_lines import STEP
-from core.ink.trace import inside
 from core.network import TRAITS, Weights
 from core.words.segment import make_word
 

@@ -24,8 +24,9 @@ from core.evaluation.variants import (
     Variant,
 )
 from core.evidence.calibration import UNITS, Calibrator
+from core.evidence.hands import hands_in
 from core.evidence.recurrence import recurrence
-from core.evidence.screening import both_unusual, comparison_of, lesser_amount, reasons
+from core.evidence.screening import Reason, both_unusual, comparison_of, lesser_amount, reasons
 from core.evidence.style import Profiles, profile_with
 from core.evidence.style_terms import style_terms
 from core.model import Model
@@ -98,6 +99,7 @@ def trials_of(
     trials = []
     for novel, weights in enumerate(spaces):
         profiled = cache(partial(profile_with, weights=weights))
+        divided = cache(partial(_in_several_hands, weights=weights))
         for form, questioned, references in _line_ups(samples):
             if novel and form in (POOLED, UNFORESEEN):
                 continue
@@ -109,6 +111,10 @@ def trials_of(
                 np.array([s.rows[0].writer for s in sides]) for sides in (questioned, references)
             )
             terms = np.stack(np.broadcast_arrays(*style_terms(a, b)), axis=-1)
+            several = {
+                Reason.SEVERAL_HANDS: [[divided(side.documents)] for side in questioned],
+                Reason.MIXED_REFERENCES: [divided(side.documents) for side in references],
+            }
             allowed = np.array([[_may_pair(q, r) for r in references] for q in questioned])
             allowed = np.triu(allowed) if questioned is references else allowed
             i, j, weight = _sampled(allowed, writer_a, writer_b, terms[..., 0], form == NATURAL)
@@ -129,13 +135,17 @@ def trials_of(
                     kind=comparison_of(a, b)[i, j],
                     rendered=np.array([side.rows[0].rendered for side in questioned])[i],
                     amount=lesser_amount(a, b)[i, j],
-                    reason=reasons(a, b, terms[..., 0], calibrator)[i, j],
+                    reason=reasons(a, b, calibrator, several)[i, j],
                     unusual=both_unusual(a, b, calibrator)[i, j],
                     terms=terms[i, j],
                     tests=np.reshape(tests, (-1, len(UNITS), 3)),
                 )
             )
     return trials
+
+
+def _in_several_hands(documents: Sequence[Document], weights: Weights) -> bool:
+    return hands_in(documents, weights).count > 1
 
 
 def _line_ups(samples: Sequence[Variant]) -> Iterator[tuple[str, list[Side], list[Side]]]:

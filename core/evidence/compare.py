@@ -1,14 +1,18 @@
 """The main job: weighing a questioned document against one writer's references."""
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.document import Document
+from core.analysis.page import only_words
+from core.document import Document, WordAt
 from core.evidence.calibration import MISS_RATES, Band, band_of, calibrator_of
 from core.evidence.copies import share_writing, without_repeats
 from core.evidence.distance_tests import PERMUTATIONS
-from core.evidence.finding import Finding, Weight
+from core.evidence.finding import Finding, Part, Ruling, Rulings, Weight
+from core.evidence.hands import Hands, hands_in
 from core.evidence.limitations import Circumstances, limitations
 from core.evidence.miss_rate import DEFAULT_MISS_RATE
 from core.evidence.observations import disguise_signs, fluency_signs
@@ -18,12 +22,21 @@ from core.evidence.screening import (
     Reason,
     both_unusual,
     comparison_of,
+    decide,
     lesser_amount,
-    screen,
+    reasons,
 )
-from core.evidence.style import profile_with
+from core.evidence.style import Profiles, profile_with
+from core.evidence.style_terms import style_terms
 from core.exhibit import Exhibit
 from core.model import Model
+
+NO_RULINGS = Rulings()
+LIFTED_BY: dict[Reason, Ruling] = {
+    Reason.SEEN_TWICE: "separate_writings",
+    Reason.SEVERAL_HANDS: "one_hand",
+    Reason.MIXED_REFERENCES: "references_agree",
+}
 
 
 def compare(
@@ -33,60 +46,133 @@ def compare(
     miss_rate: float = DEFAULT_MISS_RATE,
     exhibits: Sequence[Exhibit] = (),
     permutations: int = PERMUTATIONS,
+    rulings: Rulings = NO_RULINGS,
 ) -> Finding:
-    """`exhibits`, questioned first, add observations on pen movement and change no number.
+    """The weight of the evidence that one person wrote both sides, for each hand if several.
 
+    `exhibits`, questioned first, add observations on pen movement and change no number.
     `permutations` affects only the p-values.
     """
     # In the order of their contents, so that the order in which they were given changes nothing.
     order = sorted(range(len(references)), key=lambda n: references[n].sha256)
-    documents, repeats = without_repeats([questioned])
     known, known_repeats = without_repeats([references[n] for n in order])
-    documents += known
-    a, b = profile_with(documents[:1], model.weights), profile_with(known, model.weights)
-    screened = screen(a, b, model, copies=share_writing(documents[:1], known))
-    reason = Reason(screened.reason.item())
-    found = recurrence(documents, permutations)
-    tests = found.tests
-
-    kind, amount = comparison_of(a, b)[0], lesser_amount(a, b)[0]
-    band = calibrator_of(model).band(kind.item(), band_of(amount).item())
-    fused = ks = kl = style = None
-    if not reason:
-        style = screened.score.item()
-        lines = calibrator_of(model).fused(kind, screened.score[0], found.scores[None])
-        fused, ks, kl = (None if np.isnan(line) else float(line) for line in lines[:, 0])
-    lower, upper, _ = calibrator_of(model).limits(
-        kind, amount, both_unusual(a, b, calibrator_of(model))[0], miss_rate
+    (questioned,), repeats = without_repeats([questioned])
+    against = _Weighing(
+        known,
+        [n + 1 for n in order],
+        profile_with(known, model.weights),
+        hands_in(known, model.weights),
+        repeats or known_repeats,
+        model,
+        miss_rate,
+        permutations,
+        rulings,
     )
-    bounds = (round(lower.item(), 2), round(upper.item(), 2)) if band else (0.0, 0.0)
+    hands = hands_in([questioned], model.weights)
+    whole = against.finding(questioned, hands, exhibits)
+    if hands.count < 2 or rulings.one_hand:
+        return whole
+    parts = []
+    for hand in range(hands.count):
+        alone = only_words(questioned, hands.words(hand), model)
+        # The pen's movement is measured on a whole file, and so says nothing of one part.
+        finding = against.finding(alone, None, ())
+        parts.append(Part(part_label(hand), hands.place(hand), hands.words(hand), finding))
+    return replace(whole, parts=tuple(parts))
 
-    def bounded(log10_lr: float | None) -> float | None:
-        return None if log10_lr is None else float(calibrator_of(model).reported(log10_lr, *bounds))
 
-    set_aside_from = np.inf if fused is None or not band else _least_miss_rate(fused, band)
-    circumstances = Circumstances(
-        documents, a, b, reason, tests, fused, style, bounds, repeats or known_repeats
-    )
-    return Finding(
-        log10_lr=bounded(fused) or 0.0,
-        unbounded_log10_lr=fused,
-        bounds=bounds,
-        decision="set_aside" if miss_rate >= set_aside_from else "refer",
-        set_aside_from=set_aside_from,
-        abstention=REASONS[reason] or None,
-        limitations=limitations(circumstances, calibrator_of(model)),
-        observations=()
-        if reason
-        else (*disguise_signs(circumstances), *fluency_signs(documents, exhibits)),
-        tests=tests,
-        ks=Weight(bounded(ks)),
-        kl=Weight(bounded(kl)),
-        style=Weight(bounded(style)),
-        matches=tuple(match.renumbered([0, *(n + 1 for n in order)]) for match in found.matches),
-        error_rates=band.rates if band else None,
-        model_version=model.version,
-    )
+def part_label(number: int) -> str:
+    """From 0: "a" to "z", then "aa"."""
+    return (part_label(number // 26 - 1) if number >= 26 else "") + chr(ord("a") + number % 26)
+
+
+@dataclass(frozen=True, eq=False)
+class _Weighing:
+    """One writer's references, and the terms on which writing is weighed against them."""
+
+    known: Sequence[Document]
+    numbers: Sequence[int]  # of each, as the caller counts documents
+    profile: Profiles
+    hands: Hands
+    repeats: bool
+    model: Model
+    miss_rate: float
+    permutations: int
+    rulings: Rulings
+
+    def finding(
+        self, questioned: Document, hands: Hands | None, exhibits: Sequence[Exhibit]
+    ) -> Finding:
+        calibrator, documents = calibrator_of(self.model), [questioned, *self.known]
+        a, b = profile_with([questioned], self.model.weights), self.profile
+        noticed = {
+            Reason.SEEN_TWICE: share_writing([questioned], self.known),
+            Reason.SEVERAL_HANDS: hands is not None and hands.count > 1,
+            Reason.MIXED_REFERENCES: self.hands.count > 1,
+        }
+        overruled = [r for r in noticed if noticed[r] and getattr(self.rulings, LIFTED_BY[r])]
+        standing = {r: noticed[r] and r not in overruled for r in noticed}
+
+        found = recurrence(documents, self.permutations)
+        kind, amount = comparison_of(a, b), lesser_amount(a, b)
+        style_score = calibrator.style(kind, style_terms(a, b))[0]
+        scores = calibrator.fused(kind[0], style_score, found.scores[None])[:, 0]
+        limits = calibrator.limits(kind, amount, both_unusual(a, b, calibrator), self.miss_rate)
+        decided = decide(scores[:1], reasons(a, b, calibrator, standing), limits, calibrator)
+        reason = Reason(decided.reason.item())
+        fused, ks, kl, style = (
+            None if reason or np.isnan(score) else float(score) for score in (*scores, *style_score)
+        )
+        band = calibrator.band(kind.item(), band_of(amount).item())
+        bounds = (round(limits[0].item(), 2), round(limits[1].item(), 2)) if band else (0.0, 0.0)
+
+        def bounded(log10_lr: float | None) -> float | None:
+            return None if log10_lr is None else float(calibrator.reported(log10_lr, *bounds))
+
+        set_aside_from = np.inf if fused is None or not band else _least_miss_rate(fused, band)
+        circumstances = Circumstances(
+            documents, a, b, reason, found.tests, fused, style, bounds, self.repeats, overruled
+        )
+        mixed = standing[Reason.MIXED_REFERENCES]
+        return Finding(
+            log10_lr=bounded(fused) or 0.0,
+            unbounded_log10_lr=fused,
+            bounds=bounds,
+            decision="set_aside" if self.miss_rate >= set_aside_from else "refer",
+            set_aside_from=set_aside_from,
+            abstention=REASONS[reason] or None,
+            limitations=limitations(circumstances, calibrator, self._groups() if mixed else ()),
+            observations=()
+            if reason
+            else (*disguise_signs(circumstances), *fluency_signs(documents, exhibits)),
+            tests=found.tests,
+            ks=Weight(bounded(ks)),
+            kl=Weight(bounded(kl)),
+            style=Weight(bounded(style)),
+            matches=tuple(match.renumbered([0, *self.numbers]) for match in found.matches),
+            error_rates=band.rates if band else None,
+            model_version=self.model.version,
+            disagreeing=self._disagreeing() if mixed else (),
+            awaits=LIFTED_BY.get(reason),
+        )
+
+    def _groups(self) -> list[str]:
+        """Each hand among the references in words, such as "reference 1 and reference 3"."""
+        groups = []
+        for hand in range(self.hands.count):
+            places = []
+            for document in {at.document for at in self.hands.words(hand)}:
+                shared = len({h for at, h in self.hands.of_word.items() if at.document == document})
+                where = f" ({self.hands.place(hand, document)})" if shared > 1 else ""
+                places.append((self.numbers[document], where))
+            groups.append(sorted(places))
+        return [" and ".join(f"reference {n}{where}" for n, where in g) for g in sorted(groups)]
+
+    def _disagreeing(self) -> tuple[WordAt, ...]:
+        """The words that are not in the references' commonest hand."""
+        ((usual, _),) = Counter(self.hands.of_word.values()).most_common(1)
+        others = (at for at, hand in self.hands.of_word.items() if hand != usual)
+        return tuple(sorted(at._replace(document=self.numbers[at.document]) for at in others))
 
 
 def _least_miss_rate(log10_lr: float, band: Band) -> float:

@@ -3,37 +3,54 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice, product
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Floats, Image, thinned
 from core.document import Document, PageAnalysis
+from core.ink.centre_lines import STEP
+from core.ink.frame import nearest_finder, transform
 
 FINGERPRINT = 96
 SAME_FINGERPRINT = 0.85  # cosine
-FEWEST_WORDS = 4
-IN_PLACE = 0.12  # heights of the writing; no one writes a text twice so exactly
-MOSTLY = 0.35  # the share of a page's words, found in place on another, that makes it a copy
+ALIKE = 0.8  # cosine between two words' identities, for them to be tried as one
+SHORTEST_WORD = 0.5  # average words; a stroke or two fits anywhere
+SEEDS, SEEDS_OF_A_REPEAT = 8, 2  # pairs of words from which a registration is grown
+ON_THE_LINE = 0.08  # heights of the writing, between two tracings of one stroke
+# The share of the ink that is on the other's line, and the length of that ink in heights of the
+# writing: about three words. No one writes so much twice so exactly, spaces included.
+COINCIDING, LEAST_SHARED = 0.8, 32
+MOSTLY = 0.35  # the share of a page's ink, found on another, that makes it a repeat
+
 _TURNS = np.arange(FINGERPRINT // 2)
 # Oblique waves, to which evenly spaced lines and columns mean nothing.
 _WAVES = (8 + _TURNS / 4) * np.exp(1j * (0.25 + _TURNS * 0.618 % 1 + np.pi / 2 * (_TURNS % 2)))
 
-Landmarks = tuple[Floats, Floats]
+
+class Landmarks(NamedTuple):
+    """A page's handwriting, in heights of the writing."""
+
+    identity: Floats  # (words, d), of the words that are long enough to start from
+    words: list[Floats]  # their centre-line points
+    xy: Floats  # (n, 2), the points of all words
 
 
 def fingerprint(page: PageAnalysis) -> Floats:
     """Where the ink lies on the page, whatever its size: cheap enough for every pair of a pile."""
-    xy = page.ink.level[np.concatenate([word.points[::8] for word in page.words])]
+    xy = page.ink.level[
+        np.concatenate([word.points[::8] for word in page.words if not word.excluded])
+    ]
     x, y = ((xy - xy.mean(axis=0)) / (xy.std(axis=0) + 1)).T
     phases = (np.outer(_WAVES.real, x) + np.outer(_WAVES.imag, y)).astype(np.float32)
     return np.concatenate([np.cos(phases).sum(axis=1), np.sin(phases).sum(axis=1)])
 
 
 def share_writing(a: Sequence[Document], b: Sequence[Document]) -> bool:
-    """Whether a page of `a` is also in `b`, as a crop, a rescan or a stretched copy might be."""
+    """Whether some writing of `a` is also in `b`: cropped, rescanned, photographed or traced."""
     pages = [[_landmarks(page) for d in side for page in d.pages] for side in (a, b)]
-    return any(_is_copy(one, other) for one, other in product(*pages))
+    return any(_shared(one, other, SEEDS) > 0 for one, other in product(*pages))
 
 
 def without_repeats(documents: Sequence[Document]) -> tuple[list[Document], bool]:
@@ -46,9 +63,11 @@ def without_repeats(documents: Sequence[Document]) -> tuple[list[Document], bool
         return list(documents), False
     kept: list[Landmarks] = []
     repeats = set()
-    for number in sorted(range(len(pages)), key=lambda n: -len(pages[n].words)):
+    for number in sorted(
+        range(len(pages)), key=lambda n: -sum(not word.excluded for word in pages[n].words)
+    ):
         landmarks = _landmarks(pages[number])
-        if any(_is_copy(landmarks, other) for other in kept):
+        if any(_shared(landmarks, other, SEEDS_OF_A_REPEAT) > MOSTLY for other in kept):
             repeats.add(number)
         else:
             kept.append(landmarks)
@@ -64,34 +83,78 @@ def _emptied(page: PageAnalysis) -> PageAnalysis:
     return replace(page, words=words, description=description)
 
 
-def _is_copy(a: Landmarks, b: Landmarks) -> bool:
-    fewer, more = sorted((a, b), key=lambda landmarks: len(landmarks[0]))
-    if not len(fewer[0]):
-        return False
-    return np.array_equal(a[0], b[0]) or _in_place(*fewer, *more) > MOSTLY * len(fewer[0])
-
-
 def _landmarks(page: PageAnalysis) -> Landmarks:
-    """Each word's identity, and the middle of its ink in heights of the writing."""
-    rows = [row for row, word in enumerate(page.words) if word.excluded is None]
-    xy = page.ink.level / page.description.size
-    middles = [xy[page.words[row].points].mean(axis=0) for row in rows]
-    return page.description.identity[rows], np.array(middles, np.float32).reshape(-1, 2)
+    xy = page.ink.level / np.float32(page.description.size)
+    words = {row: xy[word.points] for row, word in enumerate(page.words) if not word.excluded}
+    long = [row for row in words if page.description.amount[row] > SHORTEST_WORD]
+    every = np.concatenate([xy[:0], *words.values()])
+    return Landmarks(page.description.identity[long], [words[row] for row in long], every)
 
 
-def _in_place(identity: Floats, middles: Floats, other_identity: Floats, other: Floats) -> int:
-    """How many words one affine map carries onto their look-alikes."""
-    if min(len(middles), len(other)) < FEWEST_WORDS:
-        return 0
-    cosines = identity @ other_identity.T
-    alike = cosines.max(axis=1) > 0.9
-    if alike.sum() < max(FEWEST_WORDS, 0.4 * min(len(middles), len(other))):
-        return 0
-    ends = middles[alike], other[cosines.argmax(axis=1)[alike]]
-    # One line of writing cannot fix an affine map, but it can fix a similarity.
-    fits = (
-        estimate(*ends, ransacReprojThreshold=IN_PLACE, maxIters=200)[1]
-        for estimate in (cv2.estimateAffine2D, cv2.estimateAffinePartial2D)
-    )
-    count = max(0 if inliers is None else int(inliers.sum()) for inliers in fits)
-    return count if count > FEWEST_WORDS else 0
+def _shared(one: Landmarks, other: Landmarks, seeds: int) -> float:
+    """The share of the shorter page's ink that is the other's very ink.
+
+    A form puts two writings of one text in the same places, so only the ink itself decides.
+    """
+    a, b = sorted((one, other), key=lambda landmarks: len(landmarks.xy))
+    if len(a.xy) and np.array_equal(a.xy, b.xy):
+        return 1.0
+    if not a.words or not b.words:
+        return 0.0
+    cosines = a.identity @ b.identity.T
+    likest = cosines.max(axis=1)
+    for word in np.argsort(-likest, kind="stable")[: min(seeds, np.sum(likest > ALIKE))]:
+        view = _word_on_word(a.words[word], b.words[cosines[word].argmax()])
+        if view is not None and (share := _grown(a.xy, b.xy, a.words[word], view)):
+            return share
+    return 0.0
+
+
+def _word_on_word(a: Floats, b: Floats) -> Floats | None:
+    """The affine map that lays one word on the other, if any does (iterated closest points;
+    Besl and McKay 1992).
+    """
+    moved = (a - a.mean(axis=0)) * b.std(axis=0) / (a.std(axis=0) + 1e-6) + b.mean(axis=0)
+    a, moved, b = thinned(a, 48), thinned(moved, 48), thinned(b, 400)
+    terms = np.column_stack([a, np.ones(len(a))])
+    fit, lengths = np.linalg.pinv(terms), (b**2).sum(axis=1) / 2
+    for _ in range(6):
+        nearest = b[(moved @ b.T - lengths).argmax(axis=1)]
+        moved = terms @ (fit @ nearest)
+    view = np.vstack([(fit @ nearest).T, (0, 0, 1)])
+    fits = np.mean(np.hypot(*(moved - nearest).T) < ON_THE_LINE) > COINCIDING
+    return view if fits and 0.3 < np.linalg.det(view) < 3 else None
+
+
+def _grown(a: Floats, b: Floats, seed: Floats, view: Floats) -> float:
+    """Spread a registration from one word over the page, for as long as the ink follows it.
+
+    Returns the share of `a` that coincides with `b`, or 0 if that is too little to mean anything.
+    Ink that falls where `b` has none nearby, as beyond a crop, counts neither way.
+    """
+    nearest_in_b, a = nearest_finder(b), a[::2]
+    away = np.hypot(*((a - seed.mean(axis=0)) * (1, 2)).T)
+    reach, shared = np.ptp(seed[:, 0]) / 2 + 1, 0
+    while reach < 2 * away.max() + 2:
+        own = a[away < reach]
+        for within in 3 * ON_THE_LINE, 2 * ON_THE_LINE, ON_THE_LINE:
+            moved = transform(view, own)
+            nearest = b[nearest_in_b(moved)]
+            apart = np.hypot(*(moved - nearest).T)
+            view = _refitted(own[apart < within], nearest[apart < within], view)
+        on_the_line = np.sum(apart < ON_THE_LINE)
+        if on_the_line <= COINCIDING * np.sum(apart < 1):
+            break
+        reach, shared = 1.5 * reach, on_the_line
+    return shared / len(a) if 2 * shared * STEP > LEAST_SHARED else 0.0
+
+
+def _refitted(a: Floats, b: Floats, view: Floats) -> Floats:
+    """A view of a plane, where the points span several lines; else an affine map."""
+    if len(a) < 8:
+        return view
+    if np.ptp(a, axis=0).min() > 5:
+        fitted: Image = cv2.findHomography(thinned(a, 600), thinned(b, 600))[0]
+        return view if fitted is None else fitted
+    terms = np.column_stack([a, np.ones(len(a))])
+    return np.vstack([np.linalg.lstsq(terms, b)[0].T, (0, 0, 1)])

@@ -13,6 +13,14 @@ from core.evidence.screening import REASONS, Reason, both_unusual, comparison_of
 from core.evidence.style import Profiles
 
 SIDES = "questioned", "reference"
+OVERRULED = {
+    Reason.SEEN_TWICE: "The two sides seemed to share one piece of writing. The examiner ruled "
+    "that they are separate writings, and the result rests on that.",
+    Reason.SEVERAL_HANDS: "The questioned writing seemed to be in several hands. The examiner "
+    "ruled that it is in one, and the result rests on that.",
+    Reason.MIXED_REFERENCES: "The references did not seem to be all by one writer. The examiner "
+    "ruled that they are, and the result rests on that.",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,23 +34,45 @@ class Circumstances:
     style: float | None
     bounds: tuple[float, float]
     repeats: bool
+    overruled: Sequence[Reason]  # by the examiner
 
 
-def limitations(case: Circumstances, calibrator: Calibrator) -> tuple[str, ...]:
-    return (*_of_exhibits(case, calibrator), *_of_tests(case), *_of_model(case, calibrator))
+def limitations(
+    case: Circumstances, calibrator: Calibrator, reference_hands: Sequence[str] = ()
+) -> tuple[str, ...]:
+    """Sentences, led by any reason to abstain. `reference_hands` names references that disagree."""
+    return (
+        *_of_abstention(case, calibrator, reference_hands),
+        *_of_exhibits(case),
+        *_of_tests(case),
+        *_of_model(case, calibrator),
+    )
 
 
-def _of_exhibits(case: Circumstances, calibrator: Calibrator) -> Iterator[str]:
-    sides = list(zip(SIDES, (case.questioned, case.reference), strict=True))
+def listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+
+
+def _of_abstention(
+    case: Circumstances, calibrator: Calibrator, reference_hands: Sequence[str]
+) -> Iterator[str]:
     if case.reason:
         yield REASONS[case.reason]
+        sides = zip(SIDES, (case.questioned, case.reference), strict=True)
         at_fault = [n for n, side in sides if np.any(unsuitable(side, calibrator).get(case.reason))]
-        if at_fault:
+        if at_fault and case.reason != Reason.POOR_COPY:
             yield f"This concerns the {' and the '.join(at_fault)} writing."
+    if reference_hands:
+        yield f"Numbered as given, the hands are those of: {'; '.join(reference_hands)}."
+    yield from (OVERRULED[reason] for reason in case.overruled)
+
+
+def _of_exhibits(case: Circumstances) -> Iterator[str]:
+    sides = zip(SIDES, (case.questioned, case.reference), strict=True)
     for (name, side), documents in zip(
         sides, (case.documents[:1], case.documents[1:]), strict=True
     ):
-        pages = [page for document in documents for page in document.pages if page.words]
+        pages = [page for document in documents for page in document.pages]
         if not case.reason and side.amount.item() < BAND_EDGES[1]:
             yield (
                 f"The {name} writing is short, with about as much ink as "
@@ -51,7 +81,11 @@ def _of_exhibits(case: Circumstances, calibrator: Calibrator) -> Iterator[str]:
         if printed := sum(word.excluded == "print" for page in pages for word in page.words):
             words = "1 word was" if printed == 1 else f"{printed} words were"
             yield f"In the {name} writing, {words} taken for machine print and left out."
-        if any(map(_was_turned, pages)):
+        if marks := sorted({marks.reason for page in pages for marks in page.left_out}):
+            yield f"What was taken for {listed(marks)} was left out of the {name} writing."
+        if damage := sorted({fault for page in pages for fault in page.damage}):
+            yield f"The {name} writing is a poor copy: {listed(damage)}."
+        if any(_was_turned(page) for page in pages if page.words):
             yield f"The {name} writing was turned or flipped to set it upright."
     if case.repeats:
         yield "A page that was loaded more than once was counted once."

@@ -6,15 +6,15 @@ import numpy as np
 
 from core.document import Document
 from core.evidence.fluency import ink_fluency, pen_fluency
-from core.evidence.limitations import Circumstances
+from core.evidence.limitations import Circumstances, listed
 from core.evidence.style_terms import USUAL_BREADTH_CHANGE, USUAL_SLANT_CHANGE
 from core.exhibit import Exhibit
 from core.ink.measure import measure
 
+# Line spacing is not among them: the paper or the tablet sets it, more than the writer does.
 GROSS_MEASURES = {
     "letter_height": "letter height",
     "relative_word_spacing": "word spacing",
-    "relative_line_spacing": "line spacing",
 }
 
 
@@ -40,9 +40,8 @@ def disguise_signs(case: Circumstances) -> Iterator[str]:
         ):
             changed.append(name)
     if changed:
-        listed = " and ".join(filter(None, [", ".join(changed[:-1]), changed[-1]]))
         yield (
-            f"The two sides differ in {listed}, while their fine detail agrees. "
+            f"The two sides differ in {listed(changed)}, while their fine detail agrees. "
             "Disguise does this, and so can another pen, posture or writing space."
         )
 

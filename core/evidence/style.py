@@ -18,6 +18,7 @@ COHORT = 60  # the most similar background pages, against which a score is measu
 OWN_PAGES = 2  # of one writer in the background; the nearest so many may be this very hand
 LEAST_SPREAD = 0.04  # a cohort of distant strangers agrees closely, and would inflate every score
 LEAST_ARABIC = 0.3  # of the words: many Persian ones pass for Latin, and few the other way
+UNLIKE_SHARES = 0.45  # of capitals, beyond which two bodies of writing cannot be compared
 SCAN, PEN = 1, 2
 
 
@@ -34,16 +35,22 @@ class Profiles(Columns):
     kinds: Ints  # SCAN, PEN or their sum
     amount: Floats  # of handwriting, in average words
     printed: Floats  # likewise, of machine print
+    scribbled: Floats
     slant: Floats
     breadth: Floats
     capitals: Floats  # shares of the handwriting
     arabic: Floats
+    damaged: Floats
     upright: Bools
     fingerprint: Floats
 
     @property
     def in_arabic(self) -> Bools:
         return self.arabic > LEAST_ARABIC
+
+    @property
+    def poor_copy(self) -> Bools:
+        return self.damaged > 0.5
 
 
 def pooled_texture(documents: Sequence[Document], weights: Weights) -> Floats:
@@ -68,6 +75,17 @@ def project(textures: Floats, weights: Weights) -> Floats:
     )
 
 
+def cohorts(vectors: Floats, weights: Weights) -> tuple[Ints, Floats, Floats]:
+    """For style vectors (n, d): the COHORT nearest background pages, and the cosines' mean and
+    spread over them, by which a score is normalised (adaptive S-norm; Matějka et al. 2017).
+    """
+    cosines = vectors @ weights["style.background"].T
+    places = np.arange(cosines.shape[1])[-COHORT - OWN_PAGES : -OWN_PAGES]
+    cohort = np.argpartition(cosines, places[[0, -1]], axis=1)[:, places]
+    nearest = np.take_along_axis(cosines, cohort, axis=1)
+    return cohort, nearest.mean(axis=1), np.hypot(nearest.std(axis=1), LEAST_SPREAD)
+
+
 def atypicality(descriptors: Floats, amount: float, weights: Weights) -> float:
     """A Mahalanobis distance from the fitted writing, which allows a short text more play.
 
@@ -83,42 +101,56 @@ def profile(documents: Sequence[Document], model: Model) -> Profiles:
 
 
 def profile_with(documents: Sequence[Document], weights: Weights) -> Profiles:
-    pages = [page for document in documents for page in document.pages if page.words]
+    pages = [page for document in documents for page in document.pages]
     texture = pooled_texture(documents, weights)
     vector = project(texture, weights)
-    background, content = weights["style.background"] @ vector, pooled_content(documents, weights)
-    cohort = np.argsort(background, kind="stable")[-COHORT - OWN_PAGES : -OWN_PAGES]
-    tallies = np.array([_tally(page) for page in pages]).reshape(-1, 6)
-    amount, printed, *measures = tallies.sum(axis=0)
+    (cohort,), (centre,), (spread,) = cohorts(vector[None], weights)
+    content = pooled_content(documents, weights)
+    tallies = np.array([_tally(page) for page in pages]).reshape(-1, 8)
+    amount, printed, scribbled, *measures = tallies.sum(axis=0)
     descriptors = np.reshape([page.description.descriptors for page in pages], (-1, FEATURES))
     descriptors = tallies[:, 0] @ descriptors / max(amount, 1e-6)
     row = (
         vector,
-        background[cohort].mean(),
-        np.hypot(background[cohort].std(), LEAST_SPREAD),
+        centre,
+        spread,
         content,
         np.mean(weights["style.contents"][cohort] @ content),
         atypicality(descriptors, amount, weights),
         np.int8(sum({SCAN if document.kind == "scan" else PEN for document in documents})),
         amount,
         printed,
+        scribbled,
         *(measure / max(amount, 1e-6) for measure in measures),
         np.bool_(all(page.looks_upright for page in pages)),
-        unit_rows(sum((fingerprint(page) for page in pages), np.zeros(FINGERPRINT))),
+        unit_rows(
+            sum(
+                (fingerprint(page) for page in pages if _written(page).any()), np.zeros(FINGERPRINT)
+            )
+        ),
     )
     arrays: list[Any] = [np.asarray(value)[None] for value in row]
     return Profiles(*(a.astype(np.float32) if a.dtype.kind == "f" else a for a in arrays))
 
 
 def _tally(page: PageAnalysis) -> list[Any]:
-    """Amounts of handwriting and print; then the measures from slant on, times amount."""
+    """Amounts of handwriting, print and scribble; then the measures from slant on, times amount."""
     described = page.description
     written = _written(page)
     printed = described.amount @ [word.excluded == "print" for word in page.words]
     capitals, arabic = (described.traits[:, TRAITS.index(t)] > 0 for t in ("capitals", "arabic"))
     total = written.sum()
     gross = total * described.slant, total * described.breadth
-    return [total, printed, *gross, written @ capitals, written @ arabic]
+    shares = written @ capitals, written @ arabic, total * bool(page.damage)
+    return [total, printed + _left_out(page, "print"), _left_out(page, "scribble"), *gross, *shares]
+
+
+def _left_out(page: PageAnalysis, reason: str) -> float:
+    """Roughly, in average words: each box is a word or a line, and a word is three times as long
+    as it is high.
+    """
+    sides = (np.ptp(np.reshape(m.box, (2, 2)), axis=0) for m in page.left_out if m.reason == reason)
+    return float(sum(side.max() / (3 * side.min() + 1) for side in sides))
 
 
 def style_scores(a: Profiles, b: Profiles) -> Floats:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.arrays import Bools, Floats, Ints, group_sums, unit_rows
+from core.arrays import Bools, Floats, Ints, group_sums, members, unit_rows
 from core.document import Curves, Description, Ink, Word
 from core.features.curves import primitive_curves
 from core.features.descriptors import FEATURES, descriptors, keypoints
@@ -20,6 +20,7 @@ from core.network import (
     text_reader,
     word_heads,
 )
+from core.words.lines import lines_by_column
 from core.words.pieces import pieces_of
 
 AVERAGE_WORD = 125  # pixels of normalised ink in a word of English
@@ -42,6 +43,9 @@ def describe(ink: Ink, words: Sequence[Word], weights: Weights) -> Description:
     identity, trait_logits = word_heads(net, _word_parts(text, place, word[keypoint], count))
     piece = pieces_of(even, word, lengths)
     letters = local_letters(text, weights)
+    line = lines_by_column(ink.level, words)
+    on_lines = members(np.where(counted, line[word[keypoint]], -1), int(line.max()) + 1)
+    textures = np.array([texture(shapes[own], letters[own], weights) for own in on_lines])
     return Description(
         slant=even.slant,
         breadth=even.breadth,
@@ -49,7 +53,9 @@ def describe(ink: Ink, words: Sequence[Word], weights: Weights) -> Description:
         amount=np.bincount(word, lengths, count).astype(np.float32) / AVERAGE_WORD,
         identity=unit_rows(identity),
         traits=trait_logits,
-        texture=texture(shapes[counted], letters[counted], weights),
+        texture=textures.sum(axis=0),
+        line=line,
+        line_textures=textures.astype(np.float16),
         descriptors=features[counted].sum(axis=0) / max(1, counted.sum()),
         curves=primitive_curves(ink, even, rows, word, piece, keypoint, shapes),
         piece_text=unit_rows(group_sums(letters, piece[keypoint], int(piece.max()) + 1)),
@@ -80,6 +86,8 @@ def _nothing(weights: Weights) -> Description:
         traits=none(len(TRAITS)),
         texture=np.zeros_like(weights["codebook.centres"]),
         descriptors=np.zeros(FEATURES, np.float32),
+        line=rows,
+        line_textures=none(*weights["codebook.centres"].shape),
         curves=Curves(rows, rows.reshape(0, 3), none(0), none(2), rows),
         piece_text=none(weights["codebook.text_axes"].shape[1]),
     )

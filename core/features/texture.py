@@ -35,6 +35,6 @@ def texture(shapes: Floats, letters: Floats, weights: Weights) -> Floats:
 
 
 def flattened(sums: Floats) -> Floats:
-    """One unit vector, in which a shape that happens to recur in the text counts for less."""
-    damped = sums / (np.sqrt(np.linalg.norm(sums, axis=1, keepdims=True)) + 1e-6)
-    return unit_rows(damped.ravel())
+    """(..., centres, d) -> unit vectors, in which a shape that recurs counts for less."""
+    damped = sums / (np.sqrt(np.linalg.norm(sums, axis=-1, keepdims=True)) + 1e-6)
+    return unit_rows(damped.reshape(*sums.shape[:-2], -1))

@@ -1,9 +1,13 @@
 """Plane transforms, and the angle at which a page's lines run."""
 
+from collections.abc import Callable
+
+import cv2
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Floats, Ints
 
+SINGLE_KD_TREE = 4
 MAX_SKEW = 13.0  # degrees
 
 
@@ -39,3 +43,19 @@ def skew(xy: Floats, unit: float) -> float:
 
     coarse = max(np.arange(-MAX_SKEW, MAX_SKEW + 0.1, 1.0), key=sharpness)
     return float(max(coarse + np.arange(-0.8, 0.81, 0.1), key=sharpness))
+
+
+def nearest_finder(points: Floats) -> Callable[[Floats], Ints]:
+    """A function from positions (m, 2) to the rows of the nearest of `points`, (n, 2).
+
+    OpenCV's exact k-d tree, since importing SciPy's takes longer than tracing a page.
+    """
+    held = points.astype(np.float32)
+    tree = cv2.flann.Index(held, {"algorithm": SINGLE_KD_TREE})
+
+    def nearest(xy: Floats, _alive: Floats = held) -> Ints:  # the tree does not own its points
+        return (
+            tree.knnSearch(xy.astype(np.float32), 1, params={"checks": -1})[0].ravel().astype(int)
+        )
+
+    return nearest

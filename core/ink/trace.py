@@ -5,19 +5,19 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from core.arrays import Bools, Box, Floats, Image, Ints, weighted_median
+from core.area import inside
+from core.arrays import Floats, Image, Ints, weighted_median
 from core.document import Ink, PageSetup
 from core.exhibit import Page, PenPage, ScanPage, Stroke
 from core.ink.centre_lines import UNIT, centre_lines
 from core.ink.clean import ink_mask
 from core.ink.draw import draw_strokes
-from core.ink.frame import scaling, shift, skew, transform, turning
+from core.ink.frame import nearest_finder, scaling, shift, skew, transform, turning
 from core.ink.paths import renumbered, resampled
 from core.ink.rules import RULE_LENGTH, without_straight_lines
 from core.ink.scan import MAX_PIXELS, scanned_ink
 from core.ink.strokes import pen_speed
 
-SINGLE_KD_TREE = 4
 PEN_WIDTH = 3.0  # pixels at UNIT: a ballpoint's line, so that loops close as they do on paper
 
 
@@ -84,24 +84,13 @@ def _with_dynamics(ink: Ink, strokes: list[Stroke]) -> Ink:
     pressed = all(stroke.pressure is not None for stroke in strokes)
     if not (timed or pressed) or not len(ink.xy):
         return ink
-    nearest = _nearest(np.concatenate([stroke.xy for stroke in strokes]), ink.xy)
+    nearest = nearest_finder(np.concatenate([stroke.xy for stroke in strokes]))(ink.xy)
     speed = pressure = None
     if timed:
         speed = np.concatenate([pen_speed(stroke) for stroke in strokes])[nearest]
     if pressed:
         pressure = np.concatenate([np.asarray(stroke.pressure) for stroke in strokes])[nearest]
     return replace(ink, speed=speed, pressure=pressure)
-
-
-def _nearest(samples: Floats, xy: Floats) -> Ints:
-    """OpenCV's exact k-d tree, since importing SciPy's takes longer than tracing a page."""
-    samples = samples.astype(np.float32)
-    tree = cv2.flann.Index(samples, {"algorithm": SINGLE_KD_TREE})
-    return tree.knnSearch(xy, 1, params={"checks": -1})[0].ravel().astype(int)
-
-
-def inside(xy: Floats, box: Box) -> Bools:
-    return np.logical_and(*((xy >= box[:2]) & (xy <= box[2:])).T)
 
 
 def _visible_parts(stroke: Stroke, setup: PageSetup) -> list[Stroke]:

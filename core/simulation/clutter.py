@@ -41,10 +41,20 @@ def typeset(
     return np.asarray(page)
 
 
+def excerpt(text: Image, rng: np.random.Generator) -> Image:
+    """A few of the words, where they stood: labels, a heading, or the corner of a paragraph."""
+    words = cv2.dilate((text > 0).view(np.uint8), np.ones((5, TYPE_SIZE // 5), np.uint8))
+    _, labels, _, middles = cv2.connectedComponentsWithStats(words)
+    centre = middles[rng.integers(len(middles))]
+    reach = TYPE_SIZE * np.array([log_uniform(rng, 1.5, 12), log_uniform(rng, 0.5, 4)])
+    kept = (np.abs(middles - centre) < reach).all(axis=1) | (rng.random(len(middles)) < 0.05)
+    return text * kept[labels]
+
+
 def stamp(capitals: Image, rng: np.random.Generator) -> Image:
     """A line or two of typeset capitals in a frame or a ring, as 0 to 255."""
     inked = np.flatnonzero(np.diff(capitals.any(axis=1).astype(int), append=0) < 0)
-    bottom = inked[min(len(inked) - 1, rng.integers(3))] + 2 if len(inked) else TYPE_SIZE
+    bottom = inked[min(len(inked) - 1, int(rng.integers(3)))] + 2 if len(inked) else TYPE_SIZE
     left = rng.integers(capitals.shape[1] // 2)
     face = capitals[:bottom, left : left + rng.integers(120, 330)]
     is_round, width = rng.random() < 0.35, int(rng.integers(2, 7))
@@ -121,7 +131,7 @@ def scribble(shape: Shape, height: float, rng: np.random.Generator) -> list[Floa
     return lines
 
 
-def dirt(shape: Shape, rng: np.random.Generator) -> Floats:
+def dirt(shape: Shape, rng: np.random.Generator) -> Image:
     """Specks, toner noise, punch holes, a wire binding, halftone or solid shapes."""
     layer, kind = np.zeros(shape, np.float32), rng.integers(5)
     x, y = (int(rng.integers(side)) for side in shape[::-1])
@@ -150,7 +160,7 @@ def dirt(shape: Shape, rng: np.random.Generator) -> Floats:
 
 
 def beyond_the_sheet(shape: Shape, rng: np.random.Generator) -> tuple[Floats, Floats]:
-    """Where the sheet has ended, from 0 to 1, and what lies there: a table, cloth or more leaves."""
+    """Where the sheet has ended, from 0 to 1, and what lies there: a table or more leaves."""
     x, y = np.arange(shape[1]) - shape[1] / 2, np.arange(shape[0])[:, None] - shape[0] / 2
     angle = rng.integers(4) * np.pi / 2 + rng.normal(0, 0.1)
     outward = x * np.cos(angle) + y * np.sin(angle) - rng.uniform(-0.3, 0.4) * min(shape)
@@ -158,7 +168,7 @@ def beyond_the_sheet(shape: Shape, rng: np.random.Generator) -> tuple[Floats, Fl
     side, stretch = int(1.5 * max(shape)), log_uniform(rng, 1, 40)
     grain = cloud((side, int(side / stretch) + 2), log_uniform(rng, 1.5, 9), rng)
     degrees = -np.degrees(angle) + 90 if rng.random() < 0.6 else rng.uniform(0, 180)
-    turn = cv2.getRotationMatrix2D((side / 2, side / 2), degrees, 1)
+    turn: Image = cv2.getRotationMatrix2D((side / 2, side / 2), degrees, 1)
     turn[:, 2] -= (side - shape[1]) / 2, (side - shape[0]) / 2
     grain = cv2.warpAffine(cv2.resize(grain, (side, side)), turn, shape[::-1])
     tone = rng.uniform(0.05, 0.9)
@@ -175,5 +185,7 @@ def shading(shape: Shape, rng: np.random.Generator) -> Floats:
         degrees = rng.choice([0, 90, rng.uniform(0, 180)]) + rng.normal(0, 2)
         line = _across(shape, rng.uniform(-0.4, 0.4, 1) * max(shape), degrees, rng.normal(0, 0.1))
         fold = cv2.GaussianBlur(drawn(line, shape, 2), (0, 0), log_uniform(rng, 0.7, 8))
-        layer += fold / max(fold.max(), 0.01) * rng.uniform(0.05, 0.5) * (1 + cloud(shape, 40, rng) / 4)
+        layer += (
+            fold / max(fold.max(), 0.01) * rng.uniform(0.05, 0.5) * (1 + cloud(shape, 40, rng) / 4)
+        )
     return np.clip(layer, 0, 0.9)

@@ -1,10 +1,12 @@
 """Setting words in lines, and mending words that were cut at a gap too small for this page."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 
 from core.arrays import Floats, Ints, members
+from core.document import Word
 
 TextLines = list[list[Ints]]  # from the top, then from the left: the rows of each word's points
 
@@ -12,6 +14,7 @@ TextLines = list[list[Ints]]  # from the top, then from the left: the rows of ea
 OFF_THE_LINE = 1.0
 WIDEST_GAP_IN_A_WORD = 2.0
 CLOSELY_SPACED = 1.1  # below this usual gap, size no longer tells the two kinds of gap apart
+GUTTER, LINES_OF_A_COLUMN = 1.0, 4  # a bare strip this wide, with so many lines on each side
 SMALL_GAP = 0.3  # of the page's usual gap between words
 
 
@@ -66,3 +69,15 @@ def joined_across_small_gaps(xy: Floats, lines: TextLines) -> TextLines:
             else:
                 joined[-1].append(points)
     return joined
+
+
+def lines_by_column(xy: Floats, words: Sequence[Word]) -> Ints:
+    """Each word's line, from 0, numbered down one column after another, as on facing pages."""
+    left, right = np.array([(xy[w.points, 0].min(), xy[w.points, 0].max()) for w in words]).T
+    line, order = np.array([word.line for word in words]), np.argsort(left)
+    gaps = left[order][1:] - np.maximum.accumulate(right[order])[:-1]
+    column = np.zeros(len(words), int)
+    for gutter in left[order][1:][gaps > GUTTER]:
+        beyond = left >= gutter
+        column += beyond & (min(len(set(line[s])) for s in (beyond, ~beyond)) >= LINES_OF_A_COLUMN)
+    return np.unique(column * (line.max() + 1) + line, return_inverse=True)[1].astype(np.int32)

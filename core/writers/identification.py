@@ -120,7 +120,7 @@ def _linked(profiles: Profiles, model: Model) -> Ints:
     count, parts = len(profiles), []
     for start in range(0, count, 200):
         screened = screen(profiles[start : start + 200], profiles[start:], model)
-        weighed = np.isin(screened.reason, (Reason.NONE, Reason.COPY))
+        weighed = np.isin(screened.reason, (Reason.NONE, Reason.SAME_LAYOUT))
         parts.append((screened.score * weighed)[np.triu(np.ones_like(weighed), 1)])
     scores = np.concatenate(parts)
     top, least = scores.max(), _beyond_chance(count / 3)  # at about three documents a writer

@@ -13,7 +13,7 @@ from core.simulation import clutter
 from core.simulation.clutter import log_uniform
 from core.simulation.pages import cloud
 
-SHAPE = 160, 224
+SHAPE = 192, 288
 HEIGHT = 32  # pixels, of the writing in the pool
 HANDWRITING, PRINT, SHOW_THROUGH, SCRIBBLE, OTHER = range(len(KINDS))
 # How much red, green and blue an ink takes out of the light: black, blue, violet, red and green.
@@ -33,12 +33,12 @@ class Pool:
 
 def composed(pool: Pool, rng: np.random.Generator) -> tuple[Floats, Floats, Ints]:
     """A crop as the separator sees it, its chroma, and each pixel's index into KINDS."""
-    height = log_uniform(rng, 11, 42) if rng.random() < 0.93 else rng.uniform(42, 90)
+    height = log_uniform(rng, 10, 38) if rng.random() < 0.93 else rng.uniform(42, 90)
     layers = _layers(pool, height, rng)
     if rng.random() < 0.25:
         blur = _blur(height, rng)
         layers = [(kind, cv2.filter2D(ink, -1, blur), level) for kind, ink, level in layers]
-    kinds = np.full(SHAPE, OTHER, np.int64)
+    kinds = np.full(SHAPE, OTHER, np.uint8)
     strongest = np.full(SHAPE, 0.02, np.float32)
     light = np.ones((*SHAPE, 3), np.float32)
     in_colour = rng.random() < 0.4
@@ -46,7 +46,7 @@ def composed(pool: Pool, rng: np.random.Generator) -> tuple[Floats, Floats, Ints
         # Handwriting that crosses other ink stays handwriting, however faint it is beside it.
         wins = ink * level > strongest
         if kind == HANDWRITING:
-            wins |= ink > max(0.3 * ink.max(), 0.05)
+            wins |= ink > max(0.25 * ink.max(), 0.05)
         kinds[wins], strongest = kind, np.maximum(strongest, ink * level)
         odds = PRINTERS_INKS if kind == PRINT and rng.random() < 0.7 else PEN_INKS
         tint = (INKS[rng.choice(len(INKS), p=odds)] * rng.uniform(0.9, 1, 3)) ** rng.uniform(0.3, 1)
@@ -68,19 +68,19 @@ def composed(pool: Pool, rng: np.random.Generator) -> tuple[Floats, Floats, Ints
     return seen, colour, kinds
 
 
-def _layers(pool: Pool, height: float, rng: np.random.Generator) -> list[tuple[int, Floats, float]]:
+def _layers(pool: Pool, height: float, rng: np.random.Generator) -> list[tuple[int, Image, float]]:
     """The kind, shape and darkness of each thing on the paper, with the handwriting last."""
     pen = rng.uniform(0.25, 1)
     layers = []
     writing = _handwriting(pool, height, rng) * (rng.random() < 0.85)
     if writing.any() and rng.random() < 0.15:  # most exhibits hold nothing else
         return [(HANDWRITING, writing, pen)]
-    if rng.random() < 0.22:
-        back = _handwriting(pool, height * log_uniform(rng, 0.75, 1.4), rng)
+    if rng.random() < 0.24:
+        back: Image = _handwriting(pool, height * log_uniform(rng, 0.75, 1.4), rng)
         back = back if rng.random() < 0.75 else _print(pool.text, height, rng)
         back = cv2.GaussianBlur(back[:, ::-1], (0, 0), log_uniform(rng, 0.5, 1 + height / 20))
         level = pen * writing.max() if writing.any() else 0.4
-        layers.append((SHOW_THROUGH, back / max(back.max(), 0.1), level * rng.uniform(0.12, 0.6)))
+        layers.append((SHOW_THROUGH, back / max(back.max(), 0.1), level * rng.uniform(0.15, 0.65)))
     if rng.random() < 0.5:
         text = _print(pool.capitals if rng.random() < 0.15 else pool.text, height, rng)
         if rng.random() < 0.8:  # beside the writing, not under it
@@ -88,11 +88,13 @@ def _layers(pool: Pool, height: float, rng: np.random.Generator) -> list[tuple[i
         layers.append((PRINT, text, pen if rng.random() < 0.3 else rng.uniform(0.45, 1)))
     elif rng.random() < 0.16:
         lines = clutter.scribble(SHAPE, height, rng)
-        marks = _through_a_pen(clutter.drawn(lines, SHAPE, height * rng.uniform(0.05, 0.14)), rng)
+        left, right = np.sort(rng.uniform(-0.7, 1.7, 2)) * SHAPE[1] + (-2 * height, 2 * height)
+        lines = [line for line in lines if left < line[0, 0] < right and rng.random() < 0.8]
+        marks = _through_a_pen(clutter.drawn(lines, SHAPE, height * rng.uniform(0.04, 0.12)), rng)
         marks, writing = _side_by_side(marks, writing, rng)
         layers.append((SCRIBBLE, marks, pen))
     if rng.random() < 0.17:
-        face = clutter.stamp(pool.capitals[rng.integers(len(pool.capitals))], rng)
+        face = clutter.stamp(pool.capitals[int(rng.integers(len(pool.capitals)))], rng)
         face = _cut(face, height / HEIGHT * log_uniform(rng, 0.5, 2.6), rng.normal(0, 20), rng)
         layers.append((PRINT, _worn(face, rng), rng.uniform(0.3, 0.95)))
     if rng.random() < 0.35:
@@ -105,7 +107,7 @@ def _layers(pool: Pool, height: float, rng: np.random.Generator) -> list[tuple[i
 
 def _cut(source: Image, zoom: float, degrees: float, rng: np.random.Generator) -> Floats:
     """A crop about some ink of the source, scaled, a little stretched, and turned."""
-    points = rng.integers(source.shape, size=(400, 2))
+    points = rng.integers(source.shape, size=(1500, 2))
     y, x = points[source[points[:, 0], points[:, 1]].argmax()]
     reach = int(0.65 * max(SHAPE) / zoom) + 2
     top, left = max(0, y - reach), max(0, x - reach)
@@ -121,6 +123,8 @@ def _cut(source: Image, zoom: float, degrees: float, rng: np.random.Generator) -
 def _handwriting(pool: Pool, height: float, rng: np.random.Generator) -> Floats:
     source = pool.writing[rng.choice(len(pool.writing), p=pool.odds)]
     ink = _cut(source, height / HEIGHT, rng.normal(0, rng.choice([1, 6])), rng)
+    if rng.random() < 0.15:  # cramped lines
+        ink = np.maximum(ink, np.roll(ink, (int(1.6 * height), SHAPE[1] // 2), (0, 1)))
     return _through_a_pen(ink, rng)
 
 
@@ -140,9 +144,11 @@ def _through_a_pen(ink: Floats, rng: np.random.Generator) -> Floats:
 
 def _print(texts: Sequence[Image], height: float, rng: np.random.Generator) -> Floats:
     zoom = np.clip(height / HEIGHT * log_uniform(rng, 0.3, 1.6), 0.14, 1.5)
-    source = texts[rng.integers(len(texts))]
+    source = texts[int(rng.integers(len(texts)))]
+    if rng.random() < 0.55:
+        source = clutter.excerpt(source, rng)
     degrees = rng.normal(0, rng.choice([0.3, 4])) + 90 * (rng.random() < 0.04)
-    text = _cut(np.tile(source, (3, 3)) if zoom < 0.5 else source, zoom, degrees, rng)
+    text = _cut(np.tile(source, (2, 2)) if zoom < 0.5 else source, zoom, degrees, rng)
     return _through_a_pen(_worn(text, rng), rng) if rng.random() < 0.3 else _worn(text, rng)
 
 
@@ -162,9 +168,11 @@ def _side_by_side(a: Floats, b: Floats, rng: np.random.Generator) -> tuple[Float
 
     def kept(ink: Floats, mine: Image) -> Floats:
         marks = cv2.dilate((ink > 0.1).view(np.uint8), np.ones((1, 3), np.uint8))
+        labels: Image
         count, labels = cv2.connectedComponents(marks)
-        labels = labels.astype(int)
-        inside = np.bincount(labels.ravel(), mine.ravel(), count) > 0.7 * np.bincount(labels.ravel())
+        inside = np.bincount(labels.ravel(), mine.ravel(), count) > 0.7 * np.bincount(
+            labels.ravel()
+        )
         inside[0] = False
         return ink * cv2.dilate(inside[labels].view(np.uint8), np.ones((3, 3), np.uint8))
 
@@ -188,7 +196,9 @@ def _copied(rgb: Image, height: float, faintest: float, rng: np.random.Generator
         grey = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
         across = rng.uniform(0.8, 2) if height < 30 else rng.uniform(0.6, 1.5)
         grey = cv2.resize(grey, None, fx=across, fy=across * rng.choice([0.5, 1]))
-        white = (grey > np.median(grey[::2, ::2]) * (1 - max(faintest, 0.25) * rng.uniform(0.3, 0.65))) * 255
+        white = (
+            grey > np.median(grey[::2, ::2]) * (1 - max(faintest, 0.25) * rng.uniform(0.3, 0.65))
+        ) * 255
         grey = cv2.resize(white.astype(np.uint8), SHAPE[::-1], interpolation=cv2.INTER_AREA)
         grey = cv2.GaussianBlur(grey, (0, 0), rng.uniform(0.2, 0.8))
         return cv2.cvtColor(grey, cv2.COLOR_GRAY2RGB)

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from core.area import inside
 from core.evaluation.dataset import TrueWords
 from core.exhibit import PenPage, ScanPage, Stroke
-from core.ink.trace import inside
 
 ARABIC_LETTERS = "ااابتتثجحخددذررزسشصضطعغفقكلللممننهوويي"
 

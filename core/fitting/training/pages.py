@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.spatial import KDTree
 
+from core.area import inside
 from core.arrays import Floats, Ints, members
 from core.document import PageSetup
 from core.evaluation.dataset import TrueWords
 from core.exhibit import Page, PenPage
-from core.ink.trace import inside, trace_page
+from core.ink.trace import trace_page
 from core.network import Weights
 from core.simulation.retrace import retraced
 from core.words.lines import body_of

@@ -8,8 +8,8 @@ The indexes list clean handwriting. Writers of the unseen fold are left out.
 import sys
 from collections import deque
 from collections.abc import Iterator, Sequence
-from typing import cast
 from pathlib import Path
+from typing import cast
 
 import cv2
 import numpy as np
@@ -17,12 +17,12 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from core.arrays import Floats, Image
+from core.arrays import Image
 from core.document import PageSetup
 from core.evaluation.dataset import UNSEEN_FOLD, Row, read_index
 from core.exhibit import Page, ScanPage, Stroke
 from core.fitting.training.composed import HANDWRITING, HEIGHT, Pool, composed
-from core.fitting.training.layers import DEVICE, TorchLayers, on_device, optimise
+from core.fitting.training.layers import DEVICE, TorchLayers, on_device
 from core.ink.clean import darkness, ink_mask, writing_height
 from core.ink.draw import draw_strokes
 from core.ink.measure import page_units
@@ -31,7 +31,7 @@ from core.network import ink_separator
 from core.simulation.clutter import typeset
 from core.simulation.synthesis import write_text
 
-STEPS, CROPS = 30_000, 12
+STEPS, CROPS = 28_000, 8
 SETTLED = 0.7  # the share of the steps after which batch statistics are frozen
 MOST_OF_A_COLLECTION = 160  # files
 SYNTHETIC_WRITERS = 30  # the sample cases are written by their like
@@ -75,7 +75,7 @@ def pool_of(collections: Sequence[Sequence[Row]], fonts: Path) -> Pool:
     return Pool(
         writing,
         np.array(odds) / sum(odds),
-        [typeset(font, (700, 1100), rng) for font in files for _ in range(2)],
+        [typeset(font, (560, 900), rng) for font in files for _ in range(4)],
         [typeset(font, (400, 900), rng, capitals=True) for font in files],
     )
 
@@ -91,7 +91,9 @@ def _batches(pool: Pool, rng: np.random.Generator) -> Iterator[list[Tensor]]:
         flips, sideways = np.where(rng.random((CROPS, 2)) < 0.1, -1, 1), rng.random() < 0.1
         batch = []
         for arrays in zip(*crops, strict=True):
-            stack = np.array([a[::down, ::across] for a, (down, across) in zip(arrays, flips, strict=True)])
+            stack = np.array(
+                [a[::down, ::across] for a, (down, across) in zip(arrays, flips, strict=True)]
+            )
             batch.append(on_device(stack.swapaxes(1, 2) if sideways else stack))
         yield batch
 
@@ -107,7 +109,7 @@ def _losses(net: TorchLayers, seen: Tensor, colour: Tensor, kind: Tensor) -> Ten
     wrong = functional.binary_cross_entropy_with_logits(
         functional.pixel_shuffle(fine.float(), 2)[:, 0], written.float(), care, reduction="sum"
     )
-    misnamed = functional.cross_entropy(coarse.float(), kind[:, ::4, ::4], reduction="none")
+    misnamed = functional.cross_entropy(coarse.float(), kind[:, ::4, ::4].long(), reduction="none")
     return torch.stack([wrong, 8 * (misnamed * care[:, ::4, ::4]).sum()]) / care.sum()
 
 

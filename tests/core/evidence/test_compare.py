@@ -129,11 +129,11 @@ def test_one_piece_of_writing_loaded_twice_gets_no_ratio(analysed, scan, change)
     }[change]
     model, original, copy = load_model(), analysed(scan), analysed(ScanPage(grey))
     finding = compare(copy, [original], model)
-    assert_abstains(finding, Reason.COPY)
+    assert_abstains(finding, Reason.SEEN_TWICE)
     assert finding.tests is not None
     if change != "cropped":
         screened = screen(profile([copy], model), profile([original], model), model)
-        assert screened.reason.item() == Reason.COPY
+        assert screened.reason.item() == Reason.SAME_LAYOUT
 
 
 def test_a_devices_scales_of_time_and_pressure_do_not_count(hand, analysed, against):
