@@ -15,7 +15,7 @@ def levelled(dark: Image, darkest: float) -> Floats:
     return np.minimum(dark * np.float32(1 / max(darkest, FAINTEST_PAGE)), 1.5)
 
 
-def contrasts(dark: Image, darkest: float) -> Floats:
+def contrasts(dark: Image, darkest: float) -> Image:
     """(rows, columns, 2): darkness against the page's darkest ink, and against the ink nearby.
 
     In the second, pencil has the same shapes as toner.
