@@ -174,7 +174,7 @@ def _side_by_side(a: Floats, b: Floats, rng: np.random.Generator) -> tuple[Float
             labels.ravel()
         )
         inside[0] = False
-        return ink * cv2.dilate(np.take(inside, labels).view(np.uint8), np.ones((3, 3), np.uint8))
+        return ink * cv2.dilate(inside[np.int_(labels)].view(np.uint8), np.ones((3, 3), np.uint8))
 
     return (kept(a, zone > 0), kept(b, zone <= 0)) if b.any() else (a, b)
 
