@@ -1,5 +1,7 @@
 """The laboratory's profile, which is set once and printed in every report."""
 
+from typing import Any
+
 import streamlit as st
 
 from core.errors import InputError
@@ -25,10 +27,16 @@ def save(field: str, value: object) -> None:
         st.session_state.notice = "The profile is saved."
 
 
-def bound(profile: Laboratory, field: str) -> dict:
+def show_saved(key: str, value: object) -> None:
+    """Only if it differs, since setting a widget wipes what is being typed into it."""
+    if st.session_state.get(key) != value:
+        st.session_state[key] = value
+
+
+def bound(profile: Laboratory, field: str) -> dict[str, Any]:
     """A widget's arguments, to show a field of the profile and to save any change to it."""
     key = f"laboratory/{field}"
-    st.session_state[key] = getattr(profile, field)
+    show_saved(key, getattr(profile, field))
     return {"key": key, "on_change": lambda: save(field, st.session_state[key])}
 
 
@@ -57,7 +65,7 @@ def show_qualifications(profile: Laboratory) -> None:
     names = (session.examiner(), tidy(profile.authoriser), *profile.qualifications)
     for name in sorted({name.casefold(): name for name in names if name}.values()):
         key = f"laboratory/qualifications/{name}"
-        st.session_state[key] = profile.qualifications_of(name)
+        show_saved(key, profile.qualifications_of(name))
         st.text_area(plain(name), key=key, on_change=save_qualifications, args=(name, key))
 
 

@@ -8,6 +8,7 @@ from workbench.app import session
 from workbench.app.pickers import need_pair, next_opinion, pick
 from workbench.app.text import attempt, facts, heading, moment, plain, table
 from workbench.cases.bench import Bench
+from workbench.cases.case import Case
 from workbench.cases.records import ReportIssued
 from workbench.report.case import (
     case_pairs,
@@ -18,6 +19,7 @@ from workbench.report.case import (
     results_json,
     stale_results,
 )
+from workbench.report.content import Pair
 from workbench.report.laboratory import load_laboratory
 from workbench.report.preview import page_pictures
 from workbench.report.render import summary_rows
@@ -29,17 +31,42 @@ def file_name(text: str, extension: str) -> str:
     return re.sub(r"[^\w-]+", "-", text).strip("-")[-80:] + extension
 
 
-def show_actions(bench: Bench, unsigned: bool, stale: bool, compared: bool) -> None:
-    issued = [e for e in bench.case.entries(ReportIssued) if not e.record.draft]
+def ask_reasons(case: Case, amended: bool, unreviewed: bool) -> dict[str, str]:
+    """What `issue_report` needs to be told. The text outlives a visit to another screen."""
+    questions = {
+        "why_amended": ("Why the report is amended", amended),
+        "why_unreviewed": ("Why it is issued without a review", unreviewed),
+    }
+    if unreviewed:
+        st.info(
+            "This laboratory requires a second examiner's review of each opinion. Start one on "
+            "the Opinion screen, or give a reason here, which is logged and printed.",
+            icon=":material/group:",
+        )
+    issues = sum(not entry.record.draft for entry in case.entries(ReportIssued))
+    return {
+        name: st.text_area(
+            label, key=f"{case.id}/{name}/{issues}", height=68, persist_state="session"
+        )
+        for name, (label, asked) in questions.items()
+        if asked
+    }
+
+
+def show_actions(bench: Bench, pairs: list[Pair], stale: bool, review_required: bool) -> None:
+    issued = any(not entry.record.draft for entry in bench.case.entries(ReportIssued))
+    unsigned = any(pair.awaits_opinion for pair in pairs)
+    unreviewed = review_required and any(pair.awaits_review for pair in pairs)
+    closed = unsigned or stale or nothing_to_amend(bench.case)
+    reasons = {} if closed else ask_reasons(bench.case, issued, unreviewed)
     final = "Issue an amended report" if issued else "Issue the report"
     name = f"results {bench.case.details.reference or bench.case.id[:8]}"
     with st.container(horizontal=True):
-        closed = unsigned or stale or nothing_to_amend(bench.case)
         issue = st.button(final, type="primary", disabled=closed)
         draft = st.button(
             "Make a draft", type="primary" if unsigned else "secondary", disabled=stale
         )
-        if compared:
+        if any(pair.finding for pair in pairs):
             for label, make, extension, mime in (
                 ("Results as JSON", results_json, ".json", "application/json"),
                 ("Results as CSV", results_csv, ".csv", "text/csv"),
@@ -55,7 +82,7 @@ def show_actions(bench: Bench, unsigned: bool, stale: bool, compared: bool) -> N
     if issue or draft:
         with attempt():
             with session.progress() as report:
-                made = issue_report(bench, draft, report)
+                made = issue_report(bench, draft, report, **reasons)
             session.done(f"Report {made.report_id} is ready.")
 
 
@@ -125,6 +152,13 @@ elif awaited:
         "only a draft can be made.",
         icon=":material/rate_review:",
     )
+for pair in pairs:
+    if pair.dissent:
+        st.warning(
+            f"The examiner and the reviewer disagree on {pair.labels[0]} against "
+            f"{plain(pair.writer)}. The report will say so.",
+            icon=":material/call_split:",
+        )
 if not laboratory.name:
     st.caption("Set the laboratory's name, address and declaration once, on the Laboratory screen.")
 if not current.case.details.customer:
@@ -132,5 +166,5 @@ if not current.case.details.customer:
         "The request names no customer, and the report will say so. "
         "You can edit the request on the Cases screen."
     )
-show_actions(current, bool(awaited), bool(out_of_date), any(pair.finding for pair in pairs))
+show_actions(current, pairs, bool(out_of_date), laboratory.review_required)
 show_reports(current)

@@ -33,6 +33,7 @@ def exhibit_data(listed: Listed, pairs: Sequence[Pair]) -> dict[str, Any]:
     shown = _pages_to_picture(pages, highlighted)
     facts = {
         "Part of": listed.part_of,
+        "Part": "",  # holds the place of a fact that the case may give
         "Kind": "Scan or photograph" if specimen.document.kind == "scan" else "Pen data",
         "Scale": _scale_fact(listed),
         "Writing": _writing_fact(listed),

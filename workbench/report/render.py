@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
+from core.evidence.finding import Finding
 from core.evidence.scale import STRONGEST_SUGGESTED, TERMS
 from workbench import __version__
 from workbench.cases.wording import picked_from_many
@@ -16,7 +17,7 @@ from workbench.report.results import measurement_data, result_data
 from workbench.report.typeset import TEMPLATES, typeset
 from workbench.report.wording import WORDINGS, Wording, conclusion, meaning, numbered_term, term
 from workbench.results.error_rates import MEANINGS
-from workbench.results.finding import log_lr_text
+from workbench.results.finding import NO_RESULT, log_lr_text
 
 
 def render(report: Report) -> bytes:
@@ -60,42 +61,45 @@ def summary_rows(pairs: Sequence[Pair], wording: Wording) -> list[dict[str, str]
     """A row for each pair, and one more for each hand where the software found several."""
     rows = []
     for pair in pairs:
-        finding, opinion = pair.finding, pair.standing_opinion
-        reviews = [
-            _level(each) + ", disagrees" * (each in pair.dissent) for each in pair.second_opinions
-        ]
-        row = {
-            "Questioned": pair.labels[0],
-            "Writer": pair.writer or ", ".join(pair.labels[1:]),
-            "log₁₀ LR": log_lr_text(finding.log10_lr if finding else None),
-            "Software's suggestion": numbered_term(finding.level, wording)
-            if finding
-            else "not run",
-            "Examiner's opinion": _level(opinion) if opinion else _lack(pair.opinion),
-            "Review": "; ".join(reviews)
-            or _lack(next((r for r in pair.reviews if r.outdated), None)),
-        }
-        rows.append(row)
-        rows += [
-            row
+        questioned, writer = pair.labels[0], pair.writer or ", ".join(pair.labels[1:])
+        opinion = pair.standing_opinion
+        reviews = [_level(r) + ", disagrees" * (r in pair.dissent) for r in pair.second_opinions]
+        no_review = "outdated" if any(each.outdated for each in pair.reviews) else "none"
+        rows.append(
+            _software_row(questioned, writer, pair.finding, wording)
             | {
-                "Questioned": f"{pair.labels[0]}, hand {part.label}",
-                "log₁₀ LR": log_lr_text(part.finding.log10_lr),
-                "Software's suggestion": numbered_term(part.finding.level, wording),
-                "Examiner's opinion": "–",
-                "Review": "–",
+                "Examiner's opinion": _level(opinion)
+                if opinion
+                else "outdated"
+                if pair.opinion
+                else "none",
+                "Review": "; ".join(reviews) or no_review,
             }
-            for part in (finding.parts if finding else ())
+        )
+        rows += [
+            _software_row(f"{questioned}, hand {part.label}", writer, part.finding, wording)
+            | {"Examiner's opinion": "–", "Review": "–"}
+            for part in (pair.finding.parts if pair.finding else ())
         ]
     return rows
 
 
+def _software_row(
+    questioned: str, writer: str, finding: Finding | None, wording: Wording
+) -> dict[str, str]:
+    log10_lr, suggestion = None, NO_RESULT if finding else "not run"
+    if finding and not finding.abstention:
+        log10_lr, suggestion = finding.log10_lr, numbered_term(finding.level, wording)
+    return {
+        "Questioned": questioned,
+        "Writer": writer,
+        "log₁₀ LR": log_lr_text(log10_lr),
+        "Software's suggestion": suggestion,
+    }
+
+
 def _level(signed: Signed) -> str:
     return numbered_term(signed.level, signed.wording)
-
-
-def _lack(outdated: Signed | None) -> str:
-    return "outdated" if outdated else "none"
 
 
 def _opinions(pair: Pair) -> list[tuple[str, Signed]]:
@@ -124,6 +128,8 @@ def _pair(pair: Pair, report: Report) -> dict[str, Any]:
     return {
         "questioned": questioned,
         "file": listed[questioned].file_name,
+        "part_of": listed[questioned].part_of,
+        "part": listed[questioned].facts.get("Part", ""),
         "references": references,
         "writer": pair.writer,
         "opinion": opinion and signed(opinion),
@@ -170,7 +176,7 @@ def _scale(wording: Wording) -> dict[str, Any]:
             "Level": number(level, "+d"),
             "Term": term(level, wording),
             "Meaning": meaning(level, wording),
-            "Software suggests it at": suggested(level),
+            "Suggested at": suggested(level),
         }
         for level in TERMS
     ]

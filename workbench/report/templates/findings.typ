@@ -24,9 +24,14 @@
   The examiner's earlier opinion no longer stands. #pair.outdated
 ] else [No examiner has recorded an opinion. The software's result is not one.]
 
+#let whereabouts(pair) = {
+  let part = if pair.part_of != "" [#if pair.part != "" [(#brief(pair.part)) ]is part of #pair.part_of, which ]
+  [#pair.questioned #part;is in the file #brief(pair.file).]
+}
+
 #let conclusion(pair) = block(breakable: pair.reviews.len() > 4, above: 12pt, below: 14pt, {
   panel(colour: if pair.opinion == none { amber } else { navy })[
-    #text(size: 8.5pt, fill: muted)[#pair-name(pair). #pair.questioned is in the file #brief(pair.file).]
+    #text(size: 8.5pt, fill: muted)[#pair-name(pair). #whereabouts(pair)]
     #v(-3pt)
     #if pair.opinion == none { no-opinion(pair) } else [
       #text(size: 12pt, weight: "bold", pair.opinion.conclusion)

@@ -52,6 +52,9 @@
 = Conclusion#if data.pairs.len() > 1 [s]
 
 #for pair in data.pairs { conclusion(pair) }
+#if data.pairs.len() == 0 {
+  panel(colour: amber)[There is none yet: nothing has been compared, and no opinion has been recorded.]
+}
 #if data.unexamined.len() > 0 [
   Not compared: #data.unexamined.map(((questioned, writer)) => [#questioned with #isolated(writer)]).join[; ].
 ]
