@@ -115,7 +115,7 @@ def _draw(canvas: Canvas, marks: Marks, outlines: list[Floats], size: tuple[floa
         canvas.add("path", d=path, **line)
     if marks.tag:
         for x, y in _line_starts(outlines):
-            x = max(x - 10, 11)
+            x = max(x - 13, 11)
             canvas.add("circle", cx=x, cy=y, r=9, fill="white", stroke=colour, stroke_width=2)
             canvas.text(x, y + 4.5, marks.tag, 13, "middle", font_weight="bold")
 

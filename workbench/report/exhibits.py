@@ -37,6 +37,7 @@ def exhibit_data(listed: Listed, pairs: Sequence[Pair]) -> dict[str, Any]:
         "Kind": "Scan or photograph" if specimen.document.kind == "scan" else "Pen data",
         "Scale": _scale_fact(listed),
         "Writing": _writing_fact(listed),
+        "Quality": _damage_fact(pages),
         "Prepared": _prepared_fact(listed),
         **listed.facts,
     }
@@ -121,6 +122,11 @@ def _writing_fact(listed: Listed) -> str:
         + f", on {sum(map(bool, kept))} of the file's {in_file} pages" * (in_file > 1)
         + f"; {left_out:,} more left out" * bool(left_out)
     )
+
+
+def _damage_fact(pages: Sequence[PageAnalysis]) -> str:
+    found = dict.fromkeys(phrase for page in pages for phrase in page.damage)
+    return f"Noted by the software: {'; '.join(found)}" if found else ""
 
 
 def _prepared_fact(listed: Listed) -> str:

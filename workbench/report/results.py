@@ -34,7 +34,7 @@ def result_data(
         "abstained": finding.abstention is not None,
         "scale": scale_chart(finding.level, finding.bounds, short_terms(wording)),
         "limitations": [
-            each
+            _with_labels(each, specimens)
             for each in finding.limitations
             if each != finding.abstention and not _NAMES_A_TEST.search(each)
         ],
@@ -70,6 +70,11 @@ def result_data(
 def measurement_data(specimens: Sequence[Specimen]) -> dict[str, Any]:
     measured = side_by_side(specimens)
     return {"rows": measurement_rows(measured), "chart": ranges_chart(measured)}
+
+
+def _with_labels(limitation: str, specimens: Sequence[Specimen]) -> str:
+    """A finding counts its references from 1, and a report knows them as K4 or K7."""
+    return re.sub(r"\breference (\d+)\b", lambda n: specimens[int(n[1])].label, limitation)
 
 
 def _hand(part: Part, specimens: Sequence[Specimen], wording: Wording) -> dict[str, Any]:

@@ -190,6 +190,12 @@ def test_each_hand_has_its_own_result_and_colour(report, comparison):
     assert ((blue - red > 30) & (red > 150)).sum() > 3000 and (red - blue > 40).sum() > 1000
 
 
+def test_references_that_disagree_are_named_by_their_labels(report, comparison, pdf_text):
+    finding = replace(comparison.finding, limitations=("Two hands: reference 1; reference 2.",))
+    text = pdf_text(report({"finding": finding, "labels": ["Q1", "K3", "K1", "K2"]}))
+    assert "Two hands: K3; K1." in text
+
+
 def test_a_character_without_a_font_stops_no_report(report, pdf_text):
     pdf = report({"opinion": signed(2, reasons="\uf0b7 Loops")}, {"file_name": "a\U0001fae0.png"})
     assert "[U+F0B7] Loops" in pdf_text(pdf) and "a[U+1FAE0].png" in pdf_text(pdf)
