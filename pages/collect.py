@@ -11,20 +11,38 @@ from workbench.app import session
 from workbench.app.pad import pen_pad
 from workbench.app.pickers import paged, remember
 from workbench.app.text import attempt, count, heading, plain
+from workbench.app.writer_field import ask_writer
 from workbench.cases.bench import Bench
 from workbench.charts.specimen import page_chart
 from workbench.collection import sitting as collect
+from workbench.collection.lock import is_locked
 from workbench.collection.prompts import MOST_ROUNDS, prompt_lines, prompt_sheet, rounds_needed
+from workbench.collection.rounds import SOURCE
 
 
 def show_prompt(sitting: collect.Sitting) -> None:
-    number, total = collect.takes_done(), len(sitting.prompts)
+    number, total = collect.line_on_pad(), len(sitting.prompts)
     if number >= total:
         st.success("That was the last line. Thank you. Please hand the device to the examiner.")
         return
     st.progress(number / total, f"Line {number + 1} of {total}. Copy it in your usual handwriting.")
-    if take := pen_pad(f"collect-{number}", "Next", sitting.prompts[number]):
+    if take := pen_pad(
+        f"collect-{number}-{len(sitting.reopened)}",
+        "Next",
+        sitting.prompts[number],
+        draft=collect.draft_of(number),
+        keep_draft=partial(collect.keep_draft, number),
+    ):
         collect.keep_take(number, take)
+        st.rerun()
+
+
+def offer_going_back(sitting: collect.Sitting) -> None:
+    last = collect.line_on_pad() - 1
+    if collect.may_reopen(sitting, last) and st.button(
+        f"Go back to line {last + 1}", icon=":material/undo:"
+    ):
+        collect.reopen(last)
         st.rerun()
 
 
@@ -33,23 +51,33 @@ def ask_pin() -> None:
         pin = st.text_input("PIN", type="password", autocomplete="off")
         if st.form_submit_button("End the sitting"):
             with attempt():
-                collect.unlock(pin)
+                st.session_state.saved_sitting = collect.unlock(pin)
                 st.rerun()
 
 
 def offer_unsaved(sitting: collect.Sitting) -> None:
-    lines = count(collect.takes_done(), "line")
-    st.warning(f"A sitting of {lines} by {plain(sitting.writer)} is not yet in its case.")
+    st.warning(f"The sitting of {plain(sitting.writer)} is not yet in its case.")
     with st.container(horizontal=True):
         saving = st.button("Save it to its case", type="primary")
         with st.popover("Discard it"):
-            if st.button("Delete this writing for good"):
+            if st.button(f"Delete this writing by {plain(sitting.writer)} for good"):
                 collect.discard()
                 st.rerun()
     if saving:
         session.choose_case(sitting.case_id)
-        collect.save()
+        st.session_state.saved_sitting = collect.save()
         st.rerun()
+
+
+def show_saved(saved: collect.Saved) -> None:
+    if not saved.labels:
+        st.warning("Nothing was written in this sitting, so nothing was added to the case.")
+        return
+    whole = saved.written == saved.asked and not saved.unfinished
+    said = f"Saved {saved.written} of {count(saved.asked, 'line')} as {', '.join(saved.labels)}."
+    if saved.unfinished:
+        said += f" Left on the pad, and perhaps unfinished: {count(saved.unfinished, 'line')}."
+    (st.success if whole else st.warning)(said)
 
 
 def offer_questioned(bench: Bench) -> None:
@@ -78,12 +106,10 @@ def transcript_of(bench: Bench, labels: list[str]) -> str:
 def set_up() -> None:
     bench = session.current_bench()
     case = bench.case
-    labels = [
-        k for k, held in case.exhibits.items() if held.facts.source.startswith(collect.SOURCE)
-    ]
+    labels = [k for k, held in case.exhibits.items() if held.facts.source.startswith(SOURCE)]
     questioned_text = transcript_of(bench, case.questioned)
     if labels:
-        st.success(f"Writing from the pen pad is in the case as {', '.join(labels)}.")
+        st.caption(f"Writing from the pen pad is in the case as {', '.join(labels)}.")
         with header:
             if case.questioned and not questioned_text:
                 on_questioned = partial(remember, case, "exhibit", case.questioned[0])
@@ -114,8 +140,10 @@ def set_up() -> None:
             st.download_button(
                 "Sheet for paper", sheet, "writing-sheet.pdf", icon=":material/print:"
             )
-    with right.form("sitting"):
-        writer = st.text_input("Writer")
+    box = right.container(border=True)
+    with box:
+        writer = ask_writer(case, f"sitter/{case.id}")
+    with box.form("sitting", border=False):
         pin = st.text_input("PIN", type="password", autocomplete="off")
         again = st.text_input("PIN again", type="password", autocomplete="off")
         st.caption("Until this PIN is entered, every tab of the app shows only the pen pad.")
@@ -127,7 +155,7 @@ def set_up() -> None:
                 st.rerun()
 
 
-if collect.is_locked():
+if is_locked():
     # While locked, this screen answers at any address. At its own, it is still there afterwards.
     if not st.session_state.get("at_sitting"):
         with suppress(InputError):
@@ -135,10 +163,16 @@ if collect.is_locked():
                 session.choose_case(under_way.case_id)
         st.session_state.at_sitting = True
         st.switch_page(st.Page(session.screen_path("collect"), url_path="collect"))
-    with st.container(), attempt():  # keeps the PIN form in one place, so that it stays open
+    # An emptied sidebar lingers until the next run, and then the pad would move under the pen.
+    st.html("<style>[data-testid=stSidebar] { display: none; }</style>")
+    controls = st.container(horizontal=True)  # above the pad, where a writing hand does not rest
+    with controls:
+        ask_pin()
+    with attempt():
         if under_way := collect.current_sitting():
+            with controls:
+                offer_going_back(under_way)
             show_prompt(under_way)
-    ask_pin()
 else:
     st.session_state.at_sitting = False
     header = heading("Collect")
@@ -146,4 +180,8 @@ else:
     if unsaved := collect.current_sitting():
         offer_unsaved(unsaved)
     else:
+        with st.container():
+            saved = st.session_state.get("saved_sitting")
+            if saved and saved.case_id == st.session_state.get("case_id"):
+                show_saved(saved)
         set_up()

@@ -22,8 +22,10 @@ def show_pad(writer: str, text: str, rows: list[list[str]]) -> None:
             st.rerun()
 
 
-def show_power(writer: str) -> None:
+def show_enrolled(writer: str) -> None:
     table = challenges.discriminating_power(writer)
+    st.success(f"{plain(writer)} is enrolled.")
+    session.next_step("verify", "Verify")
     st.subheader("Discriminating power")
     st.caption("How well each letter or word tells this writer from the others, from 0 to 0.9.")
     mean = table.power.mean(axis=1)
@@ -74,7 +76,7 @@ if name:
     if counts:
         begun = next((text for text in TEXTS.values() if counts.keys() <= set(text.split())), "")
         with right.popover("Remove this writer", width="stretch"):
-            if st.button("Delete all their writing for good"):
+            if st.button(f"Delete all writing by {plain(writer)} for good"):
                 enrolments.remove_writer(writer)
                 del st.session_state.enrolling
                 session.done(f"Removed {writer}.")
@@ -85,8 +87,6 @@ if name:
         show_pad(writer, begun, remaining)
     else:
         st.session_state.claimed = writer
-        if enrolments.is_ready(counts):
-            st.success(f"{plain(writer)} is enrolled.")
-            session.next_step("verify", "Verify")
-        show_power(writer)
+        with attempt():
+            show_enrolled(writer)
         show_adaptations(writer)

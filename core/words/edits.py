@@ -138,6 +138,7 @@ class Transcript:
 
     page: int
     text: str
+    dividers: tuple[float, ...] = ()  # where it is known: the y on the page between its lines
     op: Literal["transcript"] = "transcript"
 
 

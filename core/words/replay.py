@@ -10,7 +10,7 @@ from core.arrays import Box, Ints
 from core.document import Ink, PageAnalysis, Word
 from core.words.edits import Exclude, Label, Merge, Redraw, Split, Transcript, WordEdit
 from core.words.segment import make_word
-from core.words.transcript import label_words
+from core.words.transcript import label_lines
 
 SAME_WORD_OVERLAP = 0.6  # above a half, so that neither half of a split word stands for the whole
 _UNNAMED = ""  # the label, during replay, of a word that a transcript must leave without a name
@@ -23,16 +23,16 @@ class EditMissed(Exception):
 def edited_words(
     page: PageAnalysis, edits: Sequence[WordEdit]
 ) -> tuple[list[Word], tuple[WordEdit, ...]]:
-    words, transcript, missed = list(page.words), "", []
+    words, transcript, missed = list(page.words), Transcript(page.number, ""), []
     for edit in edits:
         try:
             words = apply_edit(page, words, edit)
         except EditMissed:
             missed.append(edit)
         if isinstance(edit, Transcript):
-            transcript = edit.text
+            transcript = edit
     # Aligned last, so that each corrected box improves the alignment.
-    named = label_words(page.ink, words, transcript)
+    named = label_lines(page.ink, words, transcript.text, transcript.dividers)
     return [replace(word, label=word.label or None) for word in named], tuple(missed)
 
 

@@ -31,6 +31,22 @@ def label_of(token: str) -> str:
     return token.strip(marks)
 
 
+def label_lines(
+    ink: Ink, words: Sequence[Word], text: str, dividers: Sequence[float]
+) -> list[Word]:
+    """`label_words` for each line of the text alone, so that a slip spoils no other line.
+
+    `dividers` holds the y on the page between one line and the next. Without any, it is all one.
+    """
+    labelled = list(words)
+    band = np.searchsorted(dividers, [(word.box[1] + word.box[3]) / 2 for word in words])
+    for number, line in enumerate(text.splitlines() if dividers else [text]):
+        rows = np.flatnonzero(band == number).tolist()
+        for row, word in zip(rows, label_words(ink, [words[r] for r in rows], line), strict=True):
+            labelled[row] = word
+    return labelled
+
+
 def label_words(ink: Ink, words: Sequence[Word], text: str) -> list[Word]:
     """Give each unlabelled word its word of the transcript, where the alignment is sure of it."""
     labelled, written = list(words), tokens(text)

@@ -12,7 +12,7 @@ from starlette.routing import Route
 from core.errors import InputError
 from workbench.cases.file import CaseFile
 from workbench.cases.store import case_path
-from workbench.collection.sitting import is_locked
+from workbench.collection.lock import is_locked
 
 _WATCHER = st.components.v2.component(
     "lock_watcher",

@@ -10,7 +10,7 @@ from workbench.app.locks import watch_locks
 from workbench.app.text import paragraph, plain, show_failure
 from workbench.cases.case import Case
 from workbench.cases.wording import review_title
-from workbench.collection.sitting import is_locked
+from workbench.collection.lock import is_locked
 
 ASSETS = Path(__file__).with_name("assets")
 

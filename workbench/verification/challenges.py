@@ -16,6 +16,7 @@ from core.writers import verification
 from core.writers.challenge import THRESHOLDS, Challenge, Thresholds, generate
 from core.writers.enrolment import ENOUGH, FEWEST_TAKES, PowerTable, is_enough, power_table, usable
 from core.writers.primitives import StrokeDistance
+from core.writers.variety import lacks_variety
 from core.writers.verification import Verdict
 from workbench.verification.enrolments import load_roster, pen_strokes, writer_name
 from workbench.verification.store import add_takes, by_primitive, transaction
@@ -54,6 +55,12 @@ def discriminating_power(writer: str, distance: StrokeDistance = "dtw") -> Power
         raise InputError(
             f"{writer} is not enrolled, or not fully. Enrol at least {FEWEST_TAKES} takes each of "
             f"{ENOUGH}, under that name."
+        )
+    # Marks may have come one at a time, when no row could show that they were all alike.
+    if lacks_variety({text: takes[-1] for text, takes in roster.enrolments[writer].items()}):
+        raise InputError(
+            f"The enrolment of {writer} holds lines, or one mark over again, and not letters or "
+            "words. Remove the writer, and enrol them again."
         )
     return power_table(roster, writer)
 

@@ -4,7 +4,7 @@ import sqlite3
 import string
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from core.read.text import tidy
 from core.writers.alignment import split_spaced
 from core.writers.enrolment import FEWEST_TAKES, Roster, is_enough
 from core.writers.primitives import StrokeDistance, Take
+from core.writers.variety import lacks_variety
 from workbench.verification.store import add_takes, by_primitive, pack, transaction
 
 ALPHABET = " ".join(string.ascii_lowercase)
@@ -61,14 +62,26 @@ def enrol(writer: str, files: Sequence[str | Path], text: str = ALPHABET) -> dic
     for file in files:
         strokes = pen_strokes(file)
         with naming(str(file)):
-            takes += zip(primitives, split_spaced(strokes, len(primitives)), strict=True)
+            found = list(zip(primitives, split_spaced(strokes, len(primitives)), strict=True))
+            require_writing(dict(found))
+        takes += found
     enrol_takes(writer, takes)
     return take_counts().get(writer_name(writer), {})
 
 
+def require_writing(takes: Mapping[str, Take]) -> None:
+    """Anyone can repeat a row of dashes, so an enrolment of them would accept everyone."""
+    if lacks_variety(takes):
+        raise InputError(
+            "These are lines, or one mark over again, and not the letters or words asked for. "
+            "Write each one out."
+        )
+
+
 def enrol_takes(writer: str, takes: Iterable[tuple[str, Take]]) -> None:
     """All are stored, or none. A take given twice would make the writer seem never to vary."""
-    writer = writer_name(writer)
+    writer, takes = writer_name(writer), list(takes)
+    require_writing(dict(takes))
     with transaction() as db:
         query = "SELECT COUNT(DISTINCT writer) FROM takes WHERE writer != ?"
         if db.execute(query, (writer,)).fetchone()[0] >= MOST_WRITERS:

@@ -1,14 +1,21 @@
+import shutil
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from core.errors import InputError
+from core.ink.strokes import bounds
+from core.model import load_model
 from core.read import read_exhibit
+from core.simulation.synthesis import write_text
 from core.words.edits import page_transcript
+from workbench.cases.bench import Bench
 from workbench.cases.file import CaseFile
 from workbench.cases.records import Details
-from workbench.cases.store import create_case
+from workbench.cases.store import create_case, open_case
+from workbench.collection import lock
 from workbench.collection import sitting as collect
 from workbench.collection.pen_input import PadTake
 from workbench.collection.prompts import prompt_lines, prompt_sheet, rounds_needed
@@ -65,24 +72,101 @@ def test_a_failed_save_loses_nothing_and_doubles_nothing(file, monkeypatch):
         patch.setattr(CaseFile, "edit", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             collect.unlock("2468")
-    assert not collect.is_locked()
+    assert not lock.is_locked()
     collect.save()
     assert list(file.read().exhibits) == ["K1"]
     assert page_transcript(file.read().edits("K1"), 0)
 
 
 def test_guessing_the_pin_is_slowed(file, monkeypatch):
-    assert '"2468"' not in collect.lock_path().read_text()
-    for guess in range(collect.FREE_TRIES):
+    assert '"2468"' not in lock.lock_path().read_text()
+    for guess in range(lock.FREE_TRIES):
         with pytest.raises(InputError, match="not the PIN"):
             collect.unlock(f"{guess:04}")
     with pytest.raises(InputError, match="Wait"):
         collect.unlock("2468")
-    assert collect.is_locked()
-    later = time.time() + collect.WAIT_S + 1
+    assert lock.is_locked()
+    later = time.time() + lock.WAIT_S + 1
     monkeypatch.setattr(time, "time", lambda: later)
     collect.unlock("2468")
-    assert not collect.is_locked()
+    assert not lock.is_locked()
+
+
+@pytest.mark.parametrize("damage", [b"", b'{"salt": "', b"\0" * 200])
+def test_a_damaged_lock_asks_for_the_same_pin_and_gives_no_fresh_tries(file, damage, monkeypatch):
+    collect.keep_take(0, take(0))
+    lock.lock_path().write_bytes(damage)
+    with pytest.raises(InputError, match="not the PIN"):
+        collect.unlock("0000")
+    with pytest.raises(InputError, match="Wait"):
+        collect.unlock("2468")
+    assert lock.is_locked()
+    later = time.time() + lock.WAIT_S + 1
+    monkeypatch.setattr(time, "time", lambda: later)
+    assert collect.unlock("2468").labels == ["K1"]
+
+
+def test_damage_to_both_copies_of_the_lock_opens_nothing(file, home):
+    for path in (lock.lock_path(), home / "collect" / "sitting.json"):
+        path.write_bytes(b"")
+    with pytest.raises(InputError, match="damaged"):
+        collect.unlock("2468")
+    assert lock.is_locked()
+
+
+def test_going_back_loses_neither_line_and_is_recorded(file):
+    for number in range(2):
+        collect.keep_take(number, take(number))
+    collect.keep_draft(2, take(2))
+    for number in (0, 1, 1, 0):  # only the last line, however often it is asked for
+        collect.reopen(number)
+    assert (collect.line_on_pad(), collect.draft_of(1)) == (1, take(1))
+    collect.keep_take(1, take(7, "mouse"))
+    assert (collect.line_on_pad(), collect.draft_of(2)) == (2, take(2))
+    saved = collect.unlock("2468")
+    assert (saved.labels, saved.written, saved.unfinished) == (["K1", "K2"], 3, 1)
+    first, second = (held.facts.source for held in file.read().exhibits.values())
+    assert first.endswith("a stylus and a mouse; round 1; the writer went back to line 2")
+    assert second.endswith("round 2; line 1 may be unfinished")
+
+
+def written(text, number):
+    strokes = write_text(text, 4, np.random.default_rng(number), width_mm=400).strokes
+    corner = bounds(strokes)[0]
+    traces = [
+        np.c_[(s.xy - corner) / 6, 1e5 * number + 1000 * s.t, s.pressure, 0 * s.xy] for s in strokes
+    ]
+    return PadTake(pointer="pen", traces=[trace.tolist() for trace in traces])
+
+
+def names(file, label):
+    return [word.label for word in Bench.of(file, load_model()).page(label, 0).words]
+
+
+@pytest.mark.parametrize("slip", ["Leave", ".", "Leave the money under the " * 2])
+def test_a_slip_in_one_line_leaves_the_others_named(file, slip):
+    last = prompt_lines(TEXT)[1]
+    for number, text in enumerate([slip, last]):
+        collect.keep_take(number, written(text, number))
+    collect.unlock("2468")
+    assert names(file, "K1")[-4:] == last.split()
+
+
+def test_an_unfinished_sitting_of_release_0_1_goes_on(home):
+    """The archive is its data folder, with synthetic writing: three of four lines were written,
+    and a save had stopped after the first round."""
+    shutil.unpack_archive(Path(__file__).with_name("format-1.zip"), home)
+    sitting = collect.current_sitting()
+    assert (lock.is_locked(), collect.line_on_pad()) == (True, 3)
+    with pytest.raises(InputError, match="not the PIN"):
+        collect.unlock("0000")
+    collect.keep_take(3, written(sitting.prompts[3], 3))
+    assert collect.unlock("2468").labels == ["K1", "K2"]
+    file = open_case(sitting.case_id)
+    held = file.read().exhibits
+    assert [exhibit.facts.writer for exhibit in held.values()] == ["Writer A"] * 2
+    assert len(read_exhibit(file.attachment(held["K1"].sha256), "K1").pages[0].strokes) == 29
+    assert names(file, "K2")[:5] == sitting.lines[0].split()
 
 
 @pytest.mark.parametrize(

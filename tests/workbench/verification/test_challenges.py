@@ -1,7 +1,9 @@
 import json
+import shutil
 import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -101,6 +103,48 @@ def test_bad_input_changes_nothing(issued, files, tmp_path, sample):
         workbench.challenge("Writer B")
     assert enrolments.take_counts() == before
     assert challenges.respond(issued.id, response(issued.text)).accepted
+
+
+def mark(kind, rng):
+    along = np.linspace(0, 1, 20)[:, None]
+    xy = {
+        "dash": along * [40, 0],
+        "any line": along * rng.normal(0, 40, 2),
+        "dot": along[:1] * [0, 0],
+        "ring": 20 * np.c_[np.cos(6 * along), np.sin(6 * along)],
+    }[kind]
+    return (Stroke(xy + rng.normal(0, 0.3, xy.shape), np.arange(len(xy)) / rng.uniform(80, 120)),)
+
+
+@pytest.mark.parametrize("kind", ["dash", "any line", "dot", "ring"])
+@pytest.mark.parametrize("text", [ALPHABET, enrolments.WORDS])
+def test_marks_are_no_enrolment(kind, text):
+    rng = np.random.default_rng(0)
+    for row in enrolments.rows_to_write(text, {})[:3]:
+        with pytest.raises(InputError, match="not the letters or words"):
+            enrolments.enrol_takes(WRITER, [(item, mark(kind, rng)) for item in row])
+    assert enrolments.take_counts() == {}
+
+
+def test_marks_that_came_one_at_a_time_get_no_challenge():
+    rng = np.random.default_rng(0)
+    for letter in ALPHABET.split() * 3:
+        enrolments.enrol_takes(WRITER, [(letter, mark("dash", rng))])
+    with pytest.raises(InputError, match="enrol them again"):
+        workbench.challenge(WRITER)
+
+
+def test_an_enrolment_of_release_0_1_still_verifies(home):
+    """The archive is its data folder: three takes of synthetic hand 0, and one adaptation."""
+    shutil.unpack_archive(Path(__file__).with_name("format-1.zip"), home)
+    (earlier,) = challenges.accepted_responses("Writer A")
+    assert (earlier.text, earlier.adapted) == ("jolly lambs fetch proud figs", True)
+    assert challenges.respond(earlier.id, response(earlier.text)).reason == challenges.USED
+    for hand, accepted in ((77, False), (0, True)):
+        issued = workbench.challenge("Writer A")
+        assert challenges.respond(issued.id, response(issued.text, hand)).accepted == accepted
+    challenges.adapt(earlier.id, undo=True)
+    assert enrolments.take_counts() == {"Writer A": dict.fromkeys(ALPHABET.split(), 3)}
 
 
 def test_removing_a_writer_leaves_nothing(issued, home):
