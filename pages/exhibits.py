@@ -9,10 +9,11 @@ from workbench.app.editing import history, undo_button
 from workbench.app.exhibit_facts import facts_panel, withdrawn_panel
 from workbench.app.intake import intake_form, show_refusals
 from workbench.app.page_panel import page_panel, ruler_key, set_up
-from workbench.app.parts_panel import give_region, part_marks, parts_panel
+from workbench.app.parts_panel import give_region, hand_marks, part_marks, parts_panel, proposal
 from workbench.app.pickers import pick_exhibit, pick_page
 from workbench.app.text import attempt, heading, moment, paragraph, plain
 from workbench.app.viewer import Mark, Tool, show_page
+from workbench.cases.division import Hand
 from workbench.cases.records import Observation, Run
 from workbench.cases.register import Held
 from workbench.cases.wording import false_undo_notices
@@ -26,13 +27,13 @@ def add_exhibits() -> None:
     intake_form(bench)
 
 
-def view(held: Held, number: int) -> None:
+def view(held: Held, number: int, hands: list[Hand]) -> None:
     label = held.label
     with st.spinner("Finding the writing"):
         page = bench.whole_page(label, number)
     marks = [Mark(each.box, "excluded", each.reason) for each in page.left_out]
     marks += [Mark(word.box, "excluded", word.excluded) for word in page.words if word.excluded]
-    marks += part_marks(bench, label, number)
+    marks += hand_marks(bench, label, number, hands) or part_marks(bench, label, number)
     tools: list[Tool] = ["move", "crop", "mask", "keep", "part", "ruler"]
     if held.kind == "pen":
         tools.remove("keep")
@@ -94,10 +95,14 @@ if case.exhibits:
         numbers = case.page_numbers(chosen.label) if chosen.id.part else range(chosen.page_count)
         page_number = pick_page(case, chosen.label, numbers, "collapsed")
         undo_button(bench, chosen.label)
+    hands: list[Hand] = []
     with left, attempt():
-        view(chosen, page_number)
+        with right, st.container():
+            hands = proposal(bench, chosen.label)
+        view(chosen, page_number, hands)
     with right:
-        tabs = st.tabs(["Page", "Parts", "Facts", "Observations"])
+        first = "Parts" if hands or chosen.id.part else "Page"
+        tabs = st.tabs(["Page", "Parts", "Facts", "Observations"], default=first)
         with tabs[0], attempt():
             page_panel(bench, chosen, page_number)
             for notice in false_undo_notices(case):
@@ -105,7 +110,7 @@ if case.exhibits:
             with st.expander("Edits"):
                 history(bench, chosen.label)
         with tabs[1]:
-            parts_panel(bench, chosen)
+            parts_panel(bench, chosen, hands)
         with tabs[2]:
             facts_panel(bench, chosen)
         with tabs[3]:

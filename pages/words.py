@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core.analysis.page import ANOTHER_PART
 from core.document import WordAt
 from core.words.edits import Exclude, Merge, Redraw, Split, Transcript, WordEdit, page_transcript
 from core.words.replay import EditMissed, apply_edit, find_word
@@ -11,7 +12,6 @@ from workbench.app.editing import history, page_name, save, undo_button
 from workbench.app.pickers import paged, pick, pick_exhibit, pick_page
 from workbench.app.text import count, facts, heading, paragraph, plain
 from workbench.app.viewer import Mark, Tool, selected_boxes, show_page
-from workbench.cases.bench import OTHER_PART
 from workbench.cases.clusters import Cluster, Clustering
 from workbench.charts.strip import word_strip
 from workbench.charts.svg import QUESTIONED, REFERENCE
@@ -53,7 +53,7 @@ def correct(summary: str, edit: WordEdit, if_missed: str = "Those words are gone
 
 def mark(at: WordAt) -> Mark:
     word, cluster = clustering.word(at), clustering.cluster_at.get(at)
-    if word.excluded == OTHER_PART:
+    if word.excluded == ANOTHER_PART:
         return Mark(word.box, "aside")
     if word.excluded:
         return Mark(word.box, "excluded", word.excluded)

@@ -166,6 +166,26 @@ class Tab:
         inside.locator("input[type=file]").first.set_input_files(paths)
         self.settle()
 
+    def drag(self, tool, start, end):
+        """Use one of the viewer's tools between two points given in the page's own pixels."""
+        self.page.locator(f"button[data-tool={tool}]").click()
+        place = "(page, [x, y]) => new DOMPoint(x, y).matrixTransform(page.getScreenCTM()).toJSON()"
+        start, end = (self.page.locator("g.page").evaluate(place, list(at)) for at in (start, end))
+        self.page.mouse.move(start["x"], start["y"])
+        self.page.mouse.down()
+        self.page.mouse.move(end["x"], end["y"], steps=3)
+        self.page.mouse.up()
+        self.settle()
+
+    def choose(self, label, option):
+        """Pick from a drop-down list."""
+        self.page.get_by_role("combobox", name=label).click()
+        self.page.get_by_role("option", name=option).click()
+        self.settle()
+
+    def turn_to(self, tab):
+        self.page.get_by_role("tab", name=tab, exact=True).click()
+
     def settle(self):
         """Wait until the app has answered all that the page asked, and the page has drawn it."""
         traffic, deadline = self._traffic, time.monotonic() + PATIENCE_S

@@ -18,18 +18,6 @@ SAMPLES = Path(__file__).parents[2] / "sample_cases"
 CASE = "sample-1-same-writer"
 
 
-def drag(tab, tool, start, end):
-    """Use a tool between two points given in the scan's own pixels."""
-    tab.page.locator(f"button[data-tool={tool}]").click()
-    place = """(page, [x, y]) => new DOMPoint(x, y).matrixTransform(page.getScreenCTM()).toJSON()"""
-    start, end = (tab.page.locator("g.page").evaluate(place, list(at)) for at in (start, end))
-    tab.page.mouse.move(start["x"], start["y"])
-    tab.page.mouse.down()
-    tab.page.mouse.move(end["x"], end["y"], steps=3)
-    tab.page.mouse.up()
-    tab.settle()
-
-
 def test_the_viewer_shows_every_pixel_and_its_tools_work_on_a_turned_page(tab, app):
     tab.visit("exhibits", CASE)
     file = open_case(CASE)
@@ -41,7 +29,7 @@ def test_the_viewer_shows_every_pixel_and_its_tools_work_on_a_turned_page(tab, a
     assert drawn["width"] == pytest.approx(scan.grey.shape[1])
 
     tab.click("Page")
-    drag(tab, "ruler", (100, 400), (400, 100))
+    tab.drag("ruler", (100, 400), (400, 100))
     length, _, lean = tab.page.locator(".hint").inner_text().split(" · ")
     assert float(length.removesuffix(" mm")) == pytest.approx(424.3 / scan.dpi * 25.4, abs=0.5)
     assert float(lean.removesuffix("° right of upright")) == pytest.approx(45, abs=1)
@@ -53,7 +41,7 @@ def test_the_viewer_shows_every_pixel_and_its_tools_work_on_a_turned_page(tab, a
 
     tab.click("Right")
     tab.click("Page")
-    drag(tab, "crop", (50, 60), (900, 400))
+    tab.drag("crop", (50, 60), (900, 400))
     setup = page_setup(file.read().edits("Q1"), 0)
     assert (setup.rotation, setup.crop) == (90, pytest.approx((50, 60, 900, 400), abs=5))
     tab.click("Undo")

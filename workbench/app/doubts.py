@@ -63,8 +63,8 @@ def show_disagreeing(bench: Bench, run: Run, finding: Finding) -> None:
         for place, odd in rows.items():
             swatch(1, f"{page_name(bench, *place)}: {count(len(odd), 'word')} unlike the rest")
         st.caption(
-            "If someone else wrote this, withdraw the exhibit, give it to another writer or "
-            "divide it. If not, rule so below."
+            "The machine cannot tell which hand is the writer's own. Withdraw what someone else "
+            "wrote, give it to another writer or divide it off. If it is all theirs, rule so below."
         )
         session.next_step(
             "exhibits",

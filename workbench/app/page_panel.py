@@ -4,6 +4,7 @@ from collections import Counter
 
 import streamlit as st
 
+from core.analysis.page import ANOTHER_PART
 from core.document import PageAnalysis, PageSetup
 from core.exhibit import MM_PER_INCH, PenPage
 from core.read.axes import is_clearly_upright
@@ -21,7 +22,7 @@ from core.words.edits import (
 from workbench.app.editing import page_name, save
 from workbench.app.text import count, facts
 from workbench.app.viewer import orientation
-from workbench.cases.bench import OTHER_PART, Bench
+from workbench.cases.bench import Bench
 from workbench.cases.register import Held
 
 # A button's label and icon, with its verb for the log, its turn in degrees and whether it mirrors.
@@ -95,12 +96,13 @@ def _show_facts(
     origin = ", set by the examiner" if by_examiner else ", from the file"
     turned = f"{rotation:g}° clockwise" if rotation else "As in the file"
     reasons = Counter(marks.reason for marks in page.left_out)
-    reasons.update(w.excluded for w in page.words if w.excluded and w.excluded != OTHER_PART)
+    reasons.update(w.excluded for w in page.words if w.excluded and w.excluded != ANOTHER_PART)
     facts(
         {
             "Kind": "Scan" if held.kind == "scan" else f"Pen data, {page.strokes:,} strokes",
             "Writing": found if kept else "None found",
             "Left out": "\n".join(f"{why}, in {count(n, 'place')}" for why, n in reasons.items()),
+            "Poor copy": ", ".join(page.damage),
             "Scale": scale + origin * bool(page.units_per_mm),
             "Turned": turned + ", mirrored" * mirrored,
         }

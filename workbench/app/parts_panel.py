@@ -7,17 +7,20 @@ from typing import TypeVar
 import streamlit as st
 
 from core.area import Area
+from core.evidence.compare import part_label
 from workbench.app import session
 from workbench.app.exhibit_facts import reassign
 from workbench.app.pickers import remember
 from workbench.app.text import attempt, count, paragraph, swatch
 from workbench.app.viewer import Mark
 from workbench.cases.bench import Bench
+from workbench.cases.changes import rulings
 from workbench.cases.division import Hand, divide_by_hands, free_letters, parts_of_words
 from workbench.cases.records import Divided, PartsMerged, Region
 from workbench.cases.register import FIRST_PART, Held
 
 T = TypeVar("T")
+PAGES_SEARCHED = 4
 
 
 def hand_marks(bench: Bench, label: str, number: int, hands: Sequence[Hand]) -> list[Mark]:
@@ -27,7 +30,7 @@ def hand_marks(bench: Bench, label: str, number: int, hands: Sequence[Hand]) -> 
         Mark(
             words[at.word].box,
             colour=colour,
-            tag=f"hand {ascii_lowercase[colour % 26]}" if first else "",
+            tag=f"hand {part_label(colour)}" if first else "",
         )
         for colour, (_, places) in enumerate(hands)
         for first, at in _firsts([at for at in places if numbers[at.page] == number])
@@ -59,13 +62,6 @@ def _colour(part: Held) -> int:
     return ascii_lowercase.index(part.id.part)
 
 
-def show_hands(hands: Sequence[Hand]) -> None:
-    for colour, (place, words) in enumerate(hands):
-        swatch(
-            colour, f"Hand {ascii_lowercase[colour % 26]}: {place} ({count(len(words), 'word')})"
-        )
-
-
 def accept_button(bench: Bench, label: str, hands: Sequence[Hand]) -> None:
     if st.button(f"Divide {label} as proposed", type="primary", icon=":material/call_split:"):
         with attempt():
@@ -76,8 +72,40 @@ def accept_button(bench: Bench, label: str, hands: Sequence[Hand]) -> None:
             _show_parts_of(bench, label)
 
 
-def parts_panel(bench: Bench, held: Held) -> None:
+def proposal(bench: Bench, label: str) -> list[Hand]:
+    """The hands that the machine finds. A long file is not analysed unasked."""
     case = bench.case
+    if len(bench.page_numbers(label)) > PAGES_SEARCHED and not st.session_state.get(
+        _asked(bench, label)
+    ):
+        return []
+    if any(rulings(case, *pair).one_hand for pair in case.pairs if pair[0] == label):
+        return []
+    with session.progress() as report:
+        return bench.hands(label, report)
+
+
+def _asked(bench: Bench, label: str) -> str:
+    return f"hands/{bench.case.id}/{bench.case.id_of(label)}"
+
+
+def parts_panel(bench: Bench, held: Held, hands: Sequence[Hand]) -> None:
+    case = bench.case
+    if hands:
+        with st.container(border=True, gap="xsmall", key="proposal"):
+            paragraph(f"The machine finds {len(hands)} hands", "strong")
+            for colour, (place, words) in enumerate(hands):
+                swatch(colour, f"Hand {part_label(colour)}: {place} ({count(len(words), 'word')})")
+            if not case.reviewer:
+                accept_button(bench, held.label, hands)
+    elif len(bench.page_numbers(held.label)) > PAGES_SEARCHED:
+        key = _asked(bench, held.label)
+        if st.session_state.get(key):
+            st.caption("The machine has no division to propose.")
+        else:
+            st.button(
+                "Look for several hands", on_click=st.session_state.update, args=({key: True},)
+            )
     parts = case.parts(held.label)
     for part in parts:
         with st.container(border=True, gap="xxsmall", key=f"part/{part.label}"):

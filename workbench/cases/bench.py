@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from core.analysis.page import with_words
+from core.analysis.page import ANOTHER_PART, with_words
 from core.document import Document, PageAnalysis, PageSetup
 from core.errors import InputError
 from core.evidence.compare import compare
 from core.evidence.finding import Finding
+from core.evidence.hands import find_hands
 from core.evidence.miss_rate import DEFAULT_MISS_RATE
 from core.exhibit import Exhibit, Page, sha256_of
 from core.model import Model
@@ -19,7 +20,7 @@ from core.words.edits import WordEdit, page_scale, page_setup, word_edits
 from workbench import __version__
 from workbench.cases.case import Case
 from workbench.cases.changes import changed_since_run, rulings, settings, weighed
-from workbench.cases.division import parts_of_words
+from workbench.cases.division import Hand, parts_of_words
 from workbench.cases.file import CaseFile
 from workbench.cases.findings import dump_finding, load_finding
 from workbench.cases.records import Run, Undone
@@ -28,8 +29,6 @@ from workbench.documents.analysis import analysed_page
 from workbench.jobs.progress import Progress, quietly
 from workbench.storage import cache
 from workbench.storage.method import method_version
-
-OTHER_PART = "another part"  # why a word is left out of a part
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +66,7 @@ class Bench:
         if set(letters) <= {letter}:
             return page
         words = [
-            word if part == letter or word.excluded else replace(word, excluded=OTHER_PART)
+            word if part == letter or word.excluded else replace(word, excluded=ANOTHER_PART)
             for word, part in zip(page.words, letters, strict=True)
         ]
         key = "part", self.contents(label), number, self.model.version
@@ -123,6 +122,16 @@ class Bench:
         documents = zip(labels, self.documents(labels, progress), strict=True)
         return [Specimen(label, self.exhibit(label), document) for label, document in documents]
 
+    def hands(self, label: str, progress: Progress = quietly) -> list[Hand]:
+        """The hands of an exhibit that has several; none if it has one."""
+
+        def find() -> list[Hand]:
+            found = find_hands(self.documents([label], progress)[0], self.model)
+            hands = range(found.count if found.count > 1 else 0)
+            return [(found.place(hand), found.words(hand)) for hand in hands]
+
+        return cache.cached(("hands", self.contents(label), self.model.version), find)
+
     def run(
         self,
         questioned: str,
@@ -137,9 +146,16 @@ class Bench:
         labels = (questioned, *references)
         documents = self.documents(labels, progress)
         progress(f"Comparing {questioned} with {', '.join(references)}", 0, 1)
-        exhibits = [self.exhibit(label) for label in labels]
+        # The pen's movement is measured on a whole file, and so says nothing of one part.
+        divided = any(self.case.id_of(label).part for label in labels)
+        exhibits = [] if divided else [self.exhibit(label) for label in labels]
         ruled = rulings(self.case, questioned, writer)
-        finding = compare(documents[0], documents[1:], self.model, miss_rate, exhibits)
+        finding = compare(
+            documents[0], documents[1:], self.model, miss_rate, exhibits, rulings=ruled
+        )
+        if finding.disagreeing:
+            order = f"The references were given in the order {', '.join(references)}."
+            finding = replace(finding, limitations=(*finding.limitations, order))
         stored = dump_finding(finding)
         run = Run(
             questioned=questioned,

@@ -1,7 +1,9 @@
 """The command line. Each command imports what it needs when it runs, so start-up stays short."""
 
+import errno
 import io
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -12,6 +14,7 @@ from workbench.cli import case, compare, fit, identify, inspect, screen, validat
 from workbench.cli.options import ModelOption
 from workbench.jobs.faults import log_fault, start_logging
 from workbench.jobs.threads import use_one_thread
+from workbench.storage.output import refusal
 
 app = typer.Typer(
     name="workbench",
@@ -60,6 +63,19 @@ app.command()(verification.adapt)
 app.command()(verification.unenrol)
 
 
+def _run() -> None:
+    try:
+        try:
+            app(prog_name="workbench")
+        finally:
+            sys.stdout.flush()
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EROFS):
+            raise
+        sys.stdout = None  # or Python would try the flush again as it exits
+        raise refusal(Path(error.filename or "Standard output"), error) from error
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -68,7 +84,7 @@ def main() -> None:
     use_one_thread()
     start_logging()
     try:
-        app(prog_name="workbench")
+        _run()
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)

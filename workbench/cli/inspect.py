@@ -18,6 +18,7 @@ def inspect(
 ) -> None:
     """Read a file and find its lines and words."""
     import workbench
+    from core.evidence.compare import part_label
 
     found = workbench.inspect(file, workbench.load_model(model), layer)
     if as_json:
@@ -27,6 +28,9 @@ def inspect(
     print(f"SHA-256: {found['sha256']}")
     for number, page in enumerate(found["pages"], 1):
         print(f"Page {number}: {', '.join(_facts(page, found['kind']))}")
+    if len(found["hands"]) > 1:
+        for hand, place in enumerate(found["hands"]):
+            print(f"Hand {part_label(hand)}: {place}")
     clusters = Counter(word["cluster"] for page in found["pages"] for word in page["words"])
     print(f"Words that recur: {sum(count > 1 for count in clusters.values())}")
 
@@ -40,6 +44,8 @@ def _facts(page: dict[str, Any], kind: Any) -> list[str]:
     if page["excluded"]:
         reasons = ", ".join(dict.fromkeys(each["reason"] for each in page["excluded"]))
         facts.append(f"left out {len(page['excluded'])} ({reasons})")
+    if page["damage"]:
+        facts.append(f"poor copy ({', '.join(page['damage'])})")
     if page["right_to_left"]:
         facts.append("right to left")
     scale = page["units_per_mm"]

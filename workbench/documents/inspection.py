@@ -6,6 +6,7 @@ from typing import Any
 
 from core.arrays import Box
 from core.document import PageAnalysis, WordAt
+from core.evidence.hands import find_hands
 from core.model import Model, load_model
 from core.read import read_file
 from core.read.layers import LAYER
@@ -22,19 +23,23 @@ def inspect(
         read_file(Path(file)), str(file), model, columns={LAYER: layer} if layer else None
     )
     clusters = cluster_documents([document])
+    hands = find_hands(document, model)
     return {
         "kind": document.kind,
         "sha256": document.sha256,
+        "hands": [hands.place(hand) for hand in range(hands.count)],
         "pages": [
             {
                 "strokes": page.strokes,
                 "units_per_mm": page.units_per_mm,
                 "right_to_left": page.right_to_left,
+                "damage": list(page.damage),
                 "words": [
                     {
                         "box": list(map(float, word.box)),
                         "line": int(word.line),
                         "cluster": clusters.get(WordAt(0, number, index)),
+                        "hand": hands.of_word[WordAt(0, number, index)],
                     }
                     for index, word in enumerate(page.words)
                     if not word.excluded

@@ -1,7 +1,10 @@
 import json
 import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -56,3 +59,12 @@ def test_report_makes_a_draft_but_not_during_a_review(file, run_workbench, pdf_t
     assert [entry.record.draft for entry in file.read().entries(ReportIssued)] == [True]
     file.append(ReviewStarted("Examiner 2"))
     assert "in review" in run_workbench("case", "report", CASE, "--out", out).stderr
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_under_standard_output_is_not_called_a_fault():
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "workbench", "case", "list"]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    (message,) = done.stderr.splitlines()
+    assert done.returncode == 2 and "The disk is full" in message
