@@ -11,7 +11,9 @@ from benchmarks.timing import Timing, call, command
 from core.evidence.style import Profiles
 from core.writers.identification import group
 from workbench.documents.sources import Source, source_at
-from workbench.writers.search import all_hands, known_of, search
+from workbench.writers.features import all_features
+from workbench.writers.gallery import known_of
+from workbench.writers.search import search
 
 
 def time_screen(inputs: Inputs) -> Iterator[Timing]:
@@ -47,7 +49,7 @@ def time_screen(inputs: Inputs) -> Iterator[Timing]:
 def time_identify(inputs: Inputs) -> Iterator[Timing]:
     model, letters = workbench.load_model(), inputs.letters(20)
     sources = [source_at(str(path)) for path in letters]
-    hands = all_hands(sources, model)
+    features = all_features(sources, model)
     for count in 100, 1000:
         index = inputs.index(sorted(inputs.analysed_copies(letters, count, "known").iterdir()))
         workbench.identify(letters[0], index)
@@ -60,14 +62,15 @@ def time_identify(inputs: Inputs) -> Iterator[Timing]:
             index,
         )
 
-    few = Profiles.stack([hand.profile for hand in hands])
+    few = Profiles.stack([each.hands.profiles[0] for each in features])
     for count in 10_000, 100_000:
-        rows = np.arange(count) % len(hands)
-        writers = [f"Writer {row // 2}" for row in range(count)]
-        files = [Source(f"{row}.png", str(row)) for row in range(count)]
-        known = known_of(writers, files, few[rows], lambda row: hands[row % len(hands)].shapes)
-        searching = partial(search, sources[0], hands[0], known, model, 10)
+        files = [
+            (f"Writer {n // 2}", Source(f"{n}.png", str(n)), features[n % len(features)].hands)
+            for n in range(count)
+        ]
+        known = known_of(files, lambda file: features[file % len(features)].shapes)
+        searching = partial(search, sources[0], features[0], known, model, 10)
         yield call("Python search of a loaded library", f"{count:,} documents", searching)
     for count in 200, 2000:
-        grouping = partial(group, few[np.arange(count) % len(hands)], model)
+        grouping = partial(group, few[np.arange(count) % len(few)], model)
         yield call("Python grouping", f"{count:,} documents", grouping)

@@ -8,7 +8,7 @@ import numpy as np
 
 from core.analysis.page import only_words
 from core.document import Document, WordAt
-from core.evidence.calibration import MISS_RATES, Band, band_of, calibrator_of
+from core.evidence.calibration import band_of, calibrator_of
 from core.evidence.copies import share_writing, without_repeats
 from core.evidence.distance_tests import PERMUTATIONS
 from core.evidence.finding import Finding, Part, Ruling, Rulings, Weight
@@ -26,6 +26,7 @@ from core.evidence.screening import (
     lesser_amount,
     reasons,
 )
+from core.evidence.set_aside import least_miss_rate
 from core.evidence.style import Profiles, profile_with
 from core.evidence.style_terms import style_terms
 from core.exhibit import Exhibit
@@ -129,7 +130,9 @@ class _Weighing:
         def bounded(log10_lr: float | None) -> float | None:
             return None if log10_lr is None else float(calibrator.reported(log10_lr, *bounds))
 
-        set_aside_from = np.inf if fused is None or not band else _least_miss_rate(fused, band)
+        set_aside_from = (
+            float(least_miss_rate(fused, band)) if band and fused is not None else np.inf
+        )
         circumstances = Circumstances(
             documents, a, b, reason, found.tests, fused, style, bounds, self.repeats, overruled
         )
@@ -173,11 +176,3 @@ class _Weighing:
         ((usual, _),) = Counter(self.hands.of_word.values()).most_common(1)
         others = (at for at, hand in self.hands.of_word.items() if hand != usual)
         return tuple(sorted(at._replace(document=self.numbers[at.document]) for at in others))
-
-
-def _least_miss_rate(log10_lr: float, band: Band) -> float:
-    if log10_lr >= band.thresholds[-1]:
-        return np.inf
-    above = int(np.searchsorted(band.thresholds, log10_lr, side="right"))
-    span = slice(max(0, above - 1), above + 1)
-    return float(np.interp(log10_lr, band.thresholds[span], MISS_RATES[span]))

@@ -11,7 +11,6 @@ from core.arrays import Bools, Floats, Ints
 from core.evidence.calibration import (
     COMPARISONS,
     LEAST_AMOUNT,
-    MISS_RATES,
     MIXED,
     PENS,
     SCANS,
@@ -100,13 +99,6 @@ def decide(
     reason = np.where((reason == 0) & np.isnan(lower), np.int8(Reason.NOT_VALIDATED), reason)
     log10_lr = np.where(reason == 0, calibrator.reported(score, lower, upper), 0)
     return Screened(log10_lr, score, (reason != 0) | (score >= threshold), reason)
-
-
-def operating_points(model: Model, kinds: str) -> tuple[Floats, Floats]:
-    """Miss rates, and the share of different-writer pages set aside at each in validation."""
-    comparison = calibrator_of(model).comparisons[COMPARISONS.index(kinds)]
-    bands = [band for band in comparison.bands if band] if comparison else []
-    return np.array(MISS_RATES), np.array(bands[-1].set_aside if bands else [0] * len(MISS_RATES))
 
 
 def comparison_of(a: Profiles, b: Profiles) -> Ints:

@@ -1,4 +1,4 @@
-"""The Screening, Writers and Validation screens, on the synthetic sample cases."""
+"""The Screening and Writers screens, on the synthetic sample cases."""
 
 import csv
 import shutil

@@ -1,7 +1,7 @@
 """What every screen shares: the open case, the model, the examiner's name, and moving about."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
@@ -13,8 +13,7 @@ from core.model import Model, load_model
 from workbench.app.text import plain
 from workbench.cases.bench import Bench
 from workbench.cases.file import CaseFile
-from workbench.cases.records import Details
-from workbench.cases.store import case_of_files, case_path, open_case
+from workbench.cases.store import case_path, open_case
 from workbench.jobs.progress import Progress
 from workbench.storage.home import data_folder
 from workbench.storage.output import write_file
@@ -69,17 +68,6 @@ def current_bench() -> Bench:
     if file is None:
         dead_end("No case is open.", "cases", "Open or start a case")
     return Bench.of(file, model())
-
-
-def open_as_case(
-    details: Details,
-    questioned: tuple[str, bytes],
-    references: Sequence[tuple[str, bytes]],
-    writer: str,
-) -> NoReturn:
-    """Make a case of files, each given as its name and its bytes, and go to its exhibits."""
-    choose_case(case_of_files(details, examiner(), questioned, references, writer))
-    go_to("exhibits")
 
 
 def screen_path(name: str) -> Path:

@@ -10,11 +10,6 @@ from workbench.charts.svg import BLUE, MUTED, VERMILION
 _MOST_POINTS = 600
 
 
-def workload_chart(curves: dict[str, tuple[Floats, Floats]], miss_rate: float) -> str:
-    x, y = Axis("Tolerated miss rate", (0, 0.1), True), Axis("Other pairs set aside", (0, 1), True)
-    return Plot(x, y, [Series(*curve, BLUE, kind) for kind, curve in curves.items()]).svg()
-
-
 def roc_plot(curve: Roc, eer: float) -> Plot:
     """Both errors, close up around the point where they are equal."""
     span = next(span for span in (0.05, 0.1, 0.2, 0.5, 1) if span >= min(4 * eer, 1))

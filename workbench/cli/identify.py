@@ -43,6 +43,8 @@ def identify(
     for search in searches:
         print(f"{search.file}, among {search.ranking.searched:,} writers\n{search.sentence}")
         print("Rank   Score  Fits  Writer")
-        for place, each in enumerate(search.ranking.candidates, 1):
-            print(f"{place:4}  {each.score:6.2f}  {'yes' if each.fits else 'no':4}  {each.writer}")
+        for place, lead in enumerate(search.leads, 1):
+            each, part = lead.candidate, f"  (against {lead.asked.place})" * bool(lead.asked.place)
+            fits = "yes" if each.fits else "no"
+            print(f"{place:4}  {each.score:6.2f}  {fits:4}  {each.writer}{part}")
         print()

@@ -30,6 +30,7 @@ def screen(
         Path | None,
         typer.Argument(metavar="[REFERENCES]", help="A second folder, screened against the first."),
     ] = None,
+    name: Annotated[str, typer.Option(help="The name in the summary and in the app.")] = "",
     miss_rate: MissRateOption = DEFAULT_MISS_RATE,
     full: Annotated[
         bool,
@@ -65,6 +66,9 @@ def screen(
         [out, summary], [Path(s.path) for s in batch.request.sources if os.path.lexists(s.path)]
     )
 
+    if name:
+        batch.rename(name)
+
     def write_early(queue: "Queue") -> None:
         write_file(out, export.csv_chunks(queue))
         print(
@@ -86,5 +90,7 @@ def screen(
         write_file(summary, export.summary_pdf(batch, queue))
     for problem in queue.problems.values():
         print(f"Referred unread: {problem}", file=sys.stderr)
+    for sentence in export.duplicates(queue):
+        print(f"Duplicates: {sentence}", file=sys.stderr)
     tally = export.tally(queue)
     print(json_text(tally._asdict()) if as_json else tally.sentence)

@@ -75,26 +75,27 @@ def analysed_document(
     return Document(kind, sha256, tuple(map(page, range(count))))
 
 
-def recall_document(sha256: str, model: Model) -> Document | None:
+def recall_document(sha256: str, model: Model, columns: ColumnRoles = None) -> Document | None:
     """The whole file as found, if it is in the cache."""
-    kind, count = cache.recall(_outline_key(sha256)) or (None, 0)
-    pages = tuple(cache.recall(_page_key(sha256, number, model)) for number in range(count))
+    kind, count = cache.recall(_outline_key(sha256, columns)) or (None, 0)
+    pages = tuple(
+        cache.recall(_page_key(sha256, number, model, AS_FOUND, columns)) for number in range(count)
+    )
     return None if kind is None or None in pages else Document(kind, sha256, pages)
 
 
-def keep_document(document: Document, model: Model) -> Document:
+def keep_document(document: Document, model: Model, columns: ColumnRoles = None) -> None:
     """Cache a file that a worker analysed: on a cluster, a worker keeps no evidence itself."""
-    sha256 = document.sha256
-    pages = [cache.keep(_page_key(sha256, page.number, model), page) for page in document.pages]
-    cache.keep(_outline_key(sha256), (document.kind, len(pages)))
-    return Document(document.kind, sha256, tuple(pages))
+    for page in document.pages:
+        cache.keep(_page_key(document.sha256, page.number, model, AS_FOUND, columns), page)
+    cache.keep(_outline_key(document.sha256, columns), (document.kind, len(document.pages)))
 
 
 def _page_key(
-    sha256: str, number: int, model: Model, setup: PageSetup = AS_FOUND, columns: ColumnRoles = None
+    sha256: str, number: int, model: Model, setup: PageSetup, columns: ColumnRoles
 ) -> tuple[Any, ...]:
-    return "page", sha256, sorted((columns or {}).items()), number, model.version, setup
+    return *_outline_key(sha256, columns), number, model.version, setup
 
 
-def _outline_key(sha256: str, columns: ColumnRoles = None) -> tuple[Any, ...]:
-    return "outline", sha256, sorted((columns or {}).items())
+def _outline_key(sha256: str, columns: ColumnRoles) -> tuple[Any, ...]:
+    return sha256, sorted((columns or {}).items())

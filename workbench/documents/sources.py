@@ -1,23 +1,23 @@
-"""Many files at once: finding them, and analysing each content once."""
+"""Many files at once: finding them, and telling them apart by content."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from core.analysis.page import analyse
-from core.document import Document
 from core.errors import InputError
 from core.exhibit import sha256_of
-from core.model import Model
-from core.read import read_exhibit, read_file
-from workbench.documents.analysis import keep_document, recall_document
-from workbench.jobs.progress import Progress as Progress
-from workbench.jobs.workers import Failure, Workers
+from core.read import read_file
+from core.read.lists import listed_path
 
 MOST_FILES = 200_000
-ANALYSING = "Analysing files"
-_HOUSEKEEPING = {"thumbs.db", "desktop.ini", "__macosx"}
+# What operating systems and file servers leave on a drive. Deleted files lie in some of these.
+_HOUSEKEEPING = re.compile(
+    r"\..*|~\$.*|(eh)?thumbs\.db|desktop\.ini|icon\r|__macosx|\$recycle\.bin|recycler"
+    r"|system volume information|found\.\d{3}|lost\+found|@eadir|[#@]recycle|[#@~]snapshot",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,11 @@ class Source:
     sha256: str = ""
     path: str = ""  # absolute; empty where a store holds the bytes
     problem: str = ""
+    layer: str = ""  # of a PDF that has both a picture and ink; see core.read.layers
+
+    @property
+    def columns(self) -> dict[str, str] | None:
+        return {"layer": self.layer} if self.layer else None
 
     def read(self) -> bytes:
         return self.checked(read_file(Path(self.path)))
@@ -41,11 +46,14 @@ class Source:
         return data
 
 
+Reader = Callable[[Source], bytes]
+
+
 def source_at(name: str, folder: Path = Path()) -> Source:
     """`name` is absolute or relative to `folder`."""
     if not name.strip():
         return Source(name, problem="No file is named.")
-    return _hashed(name, (folder / name).absolute())
+    return _hashed(name, listed_path(name, folder).absolute())
 
 
 def _hashed(name: str, path: Path) -> Source:
@@ -56,7 +64,7 @@ def _hashed(name: str, path: Path) -> Source:
 
 
 def sources_in(folder: Path, shown_as: Path | None = None) -> list[Source]:
-    """Every file in the folder and below it, whatever its extension, but for hidden ones.
+    """Every file in the folder and below it, of any extension, but for hidden and system ones.
 
     Their names begin with the folder as given, or else with `shown_as`.
     """
@@ -89,34 +97,7 @@ def sources_in(folder: Path, shown_as: Path | None = None) -> list[Source]:
 
 
 def _is_shown(name: str) -> bool:
-    return not name.startswith(".") and name.lower() not in _HOUSEKEEPING
-
-
-def analyse_all(
-    sources: Iterable[Source],
-    model: Model,
-    workers: Workers,
-    deliver: Callable[[Source, Document | Failure], object],
-    read: Callable[[Source], bytes] = Source.read,
-) -> None:
-    """Hand each source's document to `deliver`, from the cache or as the workers finish it."""
-
-    def jobs() -> Iterator[tuple[Source, tuple[bytes, str]]]:
-        for source in sources:
-            if source.problem:
-                deliver(source, Failure(source.problem))
-            elif document := recall_document(source.sha256, model):
-                deliver(source, document)
-            else:
-                try:
-                    data = read(source)
-                except InputError as error:
-                    deliver(source, Failure(str(error)))
-                else:
-                    yield source, (data, source.name)
-
-    for source, result in workers.map(_analyse, jobs()):
-        deliver(source, result if isinstance(result, Failure) else keep_document(result, model))
+    return not _HOUSEKEEPING.fullmatch(name)
 
 
 def distinct(sources: Iterable[Source]) -> list[Source]:
@@ -126,7 +107,3 @@ def distinct(sources: Iterable[Source]) -> list[Source]:
         if source.sha256:
             first.setdefault(source.sha256, source)
     return list(first.values())
-
-
-def _analyse(model: Model, data: bytes, name: str) -> Document:
-    return analyse(read_exhibit(data, name), model)

@@ -18,6 +18,7 @@ from typing import Any, Self
 
 from core.errors import InputError
 from core.model import Model, load_model
+from workbench import __version__
 from workbench.jobs.faults import Fault, fault_message, log_trace, trace_of
 from workbench.jobs.threads import ONE_THREAD
 from workbench.storage.method import code_version
@@ -133,18 +134,18 @@ class Workers:
 
     def _started(self) -> Callable[..., Future[Any]]:
         if self._submit is None:
-            model_file = self._model.path.read_bytes()
             if self._scheduler is None:
-                executor, self._slots = self._processes(model_file)
+                executor, self._slots = self._processes()
             else:
                 from workbench.jobs.dask import connect
 
-                cluster = connect(self._scheduler, install, model_file, code_version())
+                model_file = self._model.path.read_bytes()
+                cluster = connect(self._scheduler, install, model_file, _software())
                 executor, self._slots = self._running.enter_context(cluster)
             self._submit = executor.submit
         return self._submit
 
-    def _processes(self, model_file: bytes) -> tuple[Any, int]:
+    def _processes(self) -> tuple[Any, int]:
         import loky  # unlike the standard pool, it does not run the caller's script again
 
         cores = self._cores or loky.cpu_count()
@@ -152,7 +153,7 @@ class Workers:
         pool = loky.ProcessPoolExecutor(
             cores,
             initializer=_start_process,
-            initargs=(lifeline, model_file, code_version()),
+            initargs=(lifeline, self._model.path, _software()),
             env=ONE_THREAD | {"OPENCV_FOR_THREADS_NUM": "1"},
         )
         self._running.enter_context(held)
@@ -160,22 +161,30 @@ class Workers:
         return pool, cores
 
 
-def install(model_file: bytes, callers_code: str) -> None:
-    """Make a worker ready for tasks."""
-    if callers_code != code_version():
+def install(model_file: bytes, callers_software: str) -> None:
+    """Make a worker on another machine ready for tasks."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "model.npz")
+        path.write_bytes(model_file)
+        _install_from(path, callers_software)
+
+
+def _install_from(model_path: Path, callers_software: str) -> None:
+    if callers_software != _software():
         raise InputError(
             "A worker runs another version of the workbench, and could give other numbers. "
             "Install the same version on every machine, and start the workers again."
         )
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "model.npz")
-        path.write_bytes(model_file)
-        model = load_model(path)
-        _ = model.weights, model.calibrator_json  # read while the file is still there
+    model = load_model(model_path)
+    _ = model.weights, model.calibrator_json  # read while the file is still there
     _installed[model.version] = model
 
 
-def _start_process(lifeline: Any, model_file: bytes, callers_code: str) -> None:
+def _software() -> str:
+    return f"{__version__} {code_version()}"
+
+
+def _start_process(lifeline: Any, model_path: Path, callers_software: str) -> None:
     def end_with_the_caller() -> None:
         with suppress(EOFError, OSError):
             lifeline.recv()
@@ -183,7 +192,7 @@ def _start_process(lifeline: Any, model_file: bytes, callers_code: str) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the caller to handle
     threading.Thread(target=end_with_the_caller, daemon=True).start()
-    install(model_file, callers_code)
+    _install_from(model_path, callers_software)
 
 
 def _run(model_version: str, task: Task, arguments: tuple[Any, ...]) -> Any:

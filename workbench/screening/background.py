@@ -2,47 +2,58 @@
 
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
 from core.errors import InputError
 from core.model import load_model
-from workbench.screening.batch import Batch, Running, WordTests
+from workbench.jobs.faults import log_fault
+from workbench.screening.batch import Batch
+from workbench.screening.lock import Running, is_running
 from workbench.screening.run import run_batch
+from workbench.storage.output import refusal, write_file
 
 _children: dict[Path, subprocess.Popen[bytes]] = {}
+_starting = threading.Lock()
 
 
 class _Stopped(Exception):
     pass
 
 
-def start(batch: Batch, miss_rate: float, word_tests: WordTests) -> None:
-    if is_active(batch):
-        return
-    batch.note(miss_rate=miss_rate, word_tests=word_tests, error=None, progress=None)
-    _stop_flag(batch).unlink(missing_ok=True)
-    with (batch.folder / "errors.log").open("wb") as log:
-        _children[batch.folder] = subprocess.Popen(
-            [sys.executable, "-m", __name__, batch.folder, batch.model.path],
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-            cwd=Path(__file__).parents[2],
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+def start(batch: Batch) -> None:
+    """Do what is left to do at the batch's miss rate, with word tests on the referred pairs."""
+    with _starting:
+        if is_active(batch):
+            return
+        batch.note(error=None, progress=None)
+        try:
+            _stop_flag(batch).unlink(missing_ok=True)
+            log = (batch.folder / "errors.log").open("wb")
+        except OSError as error:
+            raise refusal(batch.folder, error) from error
+        with log:
+            _children[batch.folder] = subprocess.Popen(
+                [sys.executable, "-m", __name__, batch.folder, batch.model.path],
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                cwd=Path(__file__).parents[2],
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
 
 
 def stop(batch: Batch) -> None:
     """The run ends at its next result. Nothing that it has done is lost."""
-    _stop_flag(batch).touch()
+    write_file(_stop_flag(batch), b"", durable=False)
 
 
 def is_active(batch: Batch) -> bool:
     """Running, or started from here and not yet far enough to hold the lock."""
     child = _children.get(batch.folder)
-    return (child is not None and child.poll() is None) or batch.is_running()
+    return (child is not None and child.poll() is None) or is_running(batch.folder)
 
 
 def _stop_flag(batch: Batch) -> Path:
@@ -61,11 +72,13 @@ def _work(batch: Batch) -> None:
             shown_at = time.monotonic()
 
     try:
-        run_batch(batch, batch.fact("miss_rate"), batch.fact("word_tests"), progress=progress)
+        run_batch(batch, batch.state().miss_rate, "referred", progress=progress)
     except (_Stopped, Running):
         pass
     except InputError as error:
         batch.note(error=str(error))
+    except Exception as error:
+        batch.note(error=log_fault(error))
 
 
 if __name__ == "__main__":

@@ -3,52 +3,77 @@
 import json
 import shutil
 import sqlite3
-from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, closing, contextmanager
+import time
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel
 
 from core.errors import InputError
-from core.evidence.style import Profiles
+from core.evidence.miss_rate import DEFAULT_MISS_RATE
 from core.exhibit import sha256_of
 from core.model import Model
-from workbench.documents.sources import Source, distinct
-from workbench.jobs.workers import Failure
+from core.read.text import tidy
+from workbench.documents.hands import HandProfiles
+from workbench.documents.sources import Source
+from workbench.screening.lock import Running, is_running
 from workbench.screening.request import Request
+from workbench.screening.results import StyleResults, Tested
 from workbench.storage.database import transaction
 from workbench.storage.home import data_folder
 from workbench.storage.method import method_version
 from workbench.storage.packing import pack, unpack
 
-SCHEMA = (
-    "CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL)",
-    "CREATE TABLE uploads (sha256 TEXT PRIMARY KEY, data BLOB NOT NULL)",
-    """CREATE TABLE profiles (
-        method TEXT, sha256 TEXT, failed INTEGER, packed BLOB, PRIMARY KEY (method, sha256))""",
-    """CREATE TABLE tests (
-        method TEXT, pair INTEGER, log10_lr REAL, ks_log10_lr REAL, kl_log10_lr REAL,
-        set_aside_from REAL, note TEXT, PRIMARY KEY (method, pair))""",
+MIGRATIONS = (
+    (
+        "CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL)",
+        "CREATE TABLE uploads (sha256 TEXT PRIMARY KEY, data BLOB NOT NULL)",
+        """CREATE TABLE profiles (
+            method TEXT, sha256 TEXT, failed INTEGER, packed BLOB, PRIMARY KEY (method, sha256))""",
+        """CREATE TABLE tests (
+            method TEXT, pair INTEGER, log10_lr REAL, ks_log10_lr REAL, kl_log10_lr REAL,
+            set_aside_from REAL, note TEXT, PRIMARY KEY (method, pair))""",
+    ),
+    (
+        "CREATE TABLE style (saved INTEGER NOT NULL, legend TEXT NOT NULL, arrays BLOB NOT NULL)",
+        "CREATE TABLE opened (pair INTEGER PRIMARY KEY, case_id TEXT NOT NULL)",
+        "ALTER TABLE tests ADD COLUMN questioned_part TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE tests ADD COLUMN reference_part TEXT NOT NULL DEFAULT ''",
+    ),
 )
+FILE_NAME = "screening.sqlite"
 
-WordTests = Literal["none", "referred", "all"]
+
+class BatchState(BaseModel, frozen=True):
+    """Each field is a row of its own, so that the app and a run can change different ones."""
+
+    title: str = ""
+    started: str = ""
+    pairs: int = 0
+    method: str | None = None  # None in format 1
+    miss_rate: float = DEFAULT_MISS_RATE
+    progress: tuple[str, int, int] | None = None
+    error: str | None = None
+    showing_set_aside: bool = False  # these two are the examiner's place in the queue
+    queue_page: int = 1
 
 
-class Tested(NamedTuple):
-    """What the queue keeps of a full comparison. `log10_lr` is None where it failed."""
+class Revision(NamedTuple):
+    """Changes whenever a result does."""
 
-    log10_lr: float | None
-    ks_log10_lr: float | None
-    kl_log10_lr: float | None
-    set_aside_from: float  # the least miss rate at which the pair is set aside
-    note: str
+    style: int | None  # None until every file is analysed
+    tests: int
+    sound_tests: int
 
 
 @dataclass(frozen=True)
 class Batch:
-    """Results are filed under the model and code that gave them, and others are never shown."""
+    """One request under one method. `model` is today's, which may not be the one that ran it."""
 
     folder: Path
     model: Model
@@ -59,130 +84,136 @@ class Batch:
 
     @cached_property
     def request(self) -> Request:
-        sources, questioned, reference, crossed = self.fact("request")
+        (row,) = self._rows("SELECT json FROM facts WHERE name = 'request'")
+        sources, questioned, reference, crossed = json.loads(row[0])
         listed = tuple(Source(*source) for source in sources)
         return Request(listed, tuple(questioned), tuple(reference), crossed)
 
-    def fact(self, name: str) -> Any:
-        with self._open() as db:
-            row = db.execute("SELECT json FROM facts WHERE name = ?", (name,)).fetchone()
-        return json.loads(row[0]) if row else None
+    def state(self) -> BatchState:
+        rows = self._rows("SELECT name, json FROM facts WHERE name != 'request'")
+        return BatchState.model_validate({name: json.loads(value) for name, value in rows})
 
-    def note(self, uploads: Mapping[str, bytes] | None = None, /, **facts: Any) -> None:
-        rows = [(name, json.dumps(value)) for name, value in facts.items()]
-        with self._open(write=True) as db:
-            db.executemany("INSERT OR IGNORE INTO uploads VALUES (?, ?)", (uploads or {}).items())
-            db.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?)", rows)
+    def is_current(self) -> bool:
+        """Only today's method can add to a screening. Any can be read."""
+        return self.state().method == method_version(self.model)
+
+    def note(self, **changes: Any) -> None:
+        """Set fields of the state."""
+        with self.open(write=True) as db:
+            db.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?)", _as_json(changes))
+
+    def rename(self, title: str) -> None:
+        if not tidy(title):
+            raise InputError("A screening needs a name. Type one.")
+        self.note(title=tidy(title))
 
     def read(self, source: Source) -> bytes:
         if source.path:
             return source.read()
-        with self._open() as db:
-            query = "SELECT data FROM uploads WHERE sha256 = ?"
-            return source.checked(db.execute(query, (source.sha256,)).fetchone()[0])
+        (row,) = self._rows("SELECT data FROM uploads WHERE sha256 = ?", source.sha256)
+        return source.checked(row[0])
 
-    def profiles(self) -> dict[str, Profiles | Failure]:
-        rows = self._results("SELECT sha256, packed FROM profiles")
-        return {sha256: unpack(packed) for sha256, packed in rows}
+    def uploads(self) -> dict[str, bytes]:
+        return dict(self._rows("SELECT sha256, data FROM uploads"))
 
-    def tests(self) -> dict[int, Tested]:
-        rows = self._results(f"SELECT pair, {', '.join(Tested._fields)} FROM tests")
-        return {pair: Tested._make([*numbers, json.loads(note)]) for pair, *numbers, note in rows}
+    def profiles(self) -> dict[str, HandProfiles]:
+        """Without any that is damaged, so that a run works it out again."""
+        found = {}
+        for sha256, packed in self._rows("SELECT sha256, packed FROM profiles"):
+            with suppress(ValueError):
+                found[sha256] = unpack(packed)
+        return found
 
-    def counts(self) -> tuple[int, int]:
-        """How many files are analysed, and how many pairs have had their word tests."""
-        files, pairs = (self._results(f"SELECT count(*) FROM {t}") for t in ("profiles", "tests"))
-        return files[0][0], pairs[0][0]
+    def save_profiles(self, found: Mapping[str, HandProfiles]) -> None:
+        rows = [(method_version(self.model), sha256, pack(each)) for sha256, each in found.items()]
+        with self.open(write=True) as db:
+            db.executemany("INSERT OR REPLACE INTO profiles VALUES (?, ?, 0, ?)", rows)
 
-    def revision(self) -> tuple[Any, ...]:
-        """Changes whenever a result does."""
-        (files,) = self._results("SELECT count(*), sum(failed) FROM profiles")
-        (pairs,) = self._results("SELECT count(*), count(log10_lr) FROM tests")
-        return *files, *pairs
+    def style(self) -> StyleResults | None:
+        rows = self._rows("SELECT legend, arrays FROM style")
+        return StyleResults.from_stored(*rows[0]) if rows else None
 
-    def is_analysed(self) -> bool:
-        return self.counts()[0] == len(distinct(self.request.sources))
+    def save_style(self, style: StyleResults) -> None:
+        with self.open(write=True) as db:
+            db.execute("DELETE FROM style")
+            db.execute("INSERT INTO style VALUES (?, ?, ?)", (time.time_ns(), *style.stored()))
 
-    def save_profiles(self, results: Mapping[str, Profiles | Failure]) -> None:
-        rows = [
-            (self._method, sha256, isinstance(result, Failure), pack(result))
-            for sha256, result in results.items()
-        ]
-        with self._open(write=True) as db:
-            db.executemany("INSERT OR REPLACE INTO profiles VALUES (?, ?, ?, ?)", rows)
+    def tests(self, method: str) -> dict[int, Tested]:
+        """By the number of the pair's contents."""
+        query = f"SELECT pair, {', '.join(Tested._fields)} FROM tests WHERE method = ?"
+        stored = {pair: Tested._make(row) for pair, *row in self._rows(query, method)}
+        return {pair: each._replace(note=json.loads(each.note)) for pair, each in stored.items()}
 
-    def save_test(self, pair: int, tested: Tested) -> None:
-        row = (self._method, pair, *tested[:-1], json.dumps(tested.note))
-        with self._open(write=True) as db:
-            db.execute("INSERT OR REPLACE INTO tests VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+    def save_test(self, contents: int, tested: Tested) -> None:
+        row = method_version(self.model), contents, *tested._replace(note=json.dumps(tested.note))
+        with self.open(write=True) as db:
+            db.execute(f"INSERT OR REPLACE INTO tests VALUES ({', '.join('?' * len(row))})", row)
 
-    def forget_failures(self) -> None:
+    def forget_failed_tests(self) -> None:
         """Their cause may have passed: a drive that was away, or too little memory."""
-        with self._open(write=True) as db:
-            db.execute("DELETE FROM profiles WHERE failed")
+        with self.open(write=True) as db:
             db.execute("DELETE FROM tests WHERE log10_lr IS NULL")
 
-    @contextmanager
-    def claimed(self, wait: float = 3) -> Iterator[None]:
-        """Only one process runs a batch. The system drops the lock if that process is killed."""
-        with closing(sqlite3.connect(self.folder / "lock", timeout=wait)) as lock:
-            try:
-                lock.execute("BEGIN EXCLUSIVE")
-            except sqlite3.OperationalError as error:
-                raise Running("This screening is already running. Wait, or stop it.") from error
-            yield
+    def revision(self) -> Revision:
+        query = "SELECT (SELECT saved FROM style), count(*), count(log10_lr) FROM tests"
+        return Revision(*self._rows(query)[0])
 
-    def is_running(self) -> bool:
-        try:
-            with self.claimed(wait=0.05):
-                return False
-        except Running:
-            return True
+    def opened_as(self, contents: int) -> str | None:
+        """The id of the case that was made of the pair with these contents."""
+        rows = self._rows("SELECT case_id FROM opened WHERE pair = ?", contents)
+        return rows[0][0] if rows else None
+
+    def mark_opened(self, contents: int, case_id: str) -> None:
+        with self.open(write=True) as db:
+            db.execute("INSERT OR REPLACE INTO opened VALUES (?, ?)", (contents, case_id))
 
     def remove(self) -> None:
         """Delete the results and any uploaded copies. Files screened from a folder stay."""
-        if self.is_running():
+        if is_running(self.folder):
             raise Running("This screening is running. Stop it first.")
         try:
             shutil.rmtree(self.folder)
+        except FileNotFoundError:
+            pass  # deleted already, by a second click or from another tab
         except OSError as error:  # Windows keeps a file for as long as any program has it open
             raise InputError(
-                f"{error.filename}: it cannot be deleted ({error.strerror}). "
-                "Close it, and try again."
+                f"{error.filename}: it cannot be deleted ({error.strerror}). Check that the disk "
+                "is not read-only, and that no other program has the file open."
             ) from error
 
-    @property
-    def _method(self) -> str:
-        return method_version(self.model)
+    def open(self, write: bool = False) -> AbstractContextManager[sqlite3.Connection]:
+        return transaction(self.folder / FILE_NAME, MIGRATIONS, write, durable=False)
 
-    def _results(self, query: str) -> list[Any]:
-        with self._open() as db:
-            return db.execute(f"{query} WHERE method = ?", (self._method,)).fetchall()
-
-    def _open(self, write: bool = False) -> AbstractContextManager[sqlite3.Connection]:
-        return transaction(self.folder / "screening.sqlite", [SCHEMA], write, durable=False)
-
-
-class Running(InputError):
-    pass
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        with self.open() as db:
+            return db.execute(query, values).fetchall()
 
 
 def batch_for(
     request: Request, title: str, model: Model, uploads: Mapping[str, bytes] | None = None
 ) -> Batch:
-    """The same files and pairs give the same batch, with whatever work it has done already.
+    """The same files, pairs and method give the same batch, with its name and the work it has done.
 
     `uploads` holds, by SHA-256, the bytes of the sources that have no path.
     """
     sources = [(each.name, each.sha256, each.path, each.problem) for each in request.sources]
     listed = [sources, request.questioned, request.reference, request.crossed]
-    batch = Batch(data_folder("screenings", sha256_of(json.dumps(listed).encode())[:16]), model)
+    method = method_version(model)
+    name = sha256_of(json.dumps([listed, method]).encode())[:16]
+    batch = Batch(data_folder("screenings", name), model)
     started = datetime.now().astimezone().isoformat(timespec="seconds")
-    batch.note(uploads, request=listed, title=title, started=started, pairs=len(request))
+    facts = {"title": title, "started": started, "pairs": len(request), "method": method}
+    with batch.open(write=True) as db:
+        db.executemany("INSERT OR IGNORE INTO uploads VALUES (?, ?)", (uploads or {}).items())
+        rows = _as_json(facts | {"request": listed})
+        db.executemany("INSERT OR IGNORE INTO facts VALUES (?, ?)", rows)
     return batch
 
 
 def list_batches(model: Model) -> list[Batch]:
-    """The latest first."""
-    files = data_folder("screenings").glob("*/screening.sqlite")
-    return [Batch(file.parent, model) for file in sorted(files, key=lambda f: -f.stat().st_mtime)]
+    files = data_folder("screenings").glob(f"*/{FILE_NAME}")
+    return [Batch(file.parent, model) for file in sorted(files)]
+
+
+def _as_json(facts: Mapping[str, Any]) -> list[tuple[str, str]]:
+    return [(name, json.dumps(value)) for name, value in facts.items()]

@@ -10,15 +10,15 @@ import numpy as np
 
 from core.arrays import Ints
 from core.evidence.miss_rate import miss_rate_text
-from core.evidence.screening import operating_points
-from workbench import __version__
-from workbench.charts.validation import workload_chart
+from workbench.charts.workload import BASIS, workload_plot
+from workbench.documents.hands import with_place
 from workbench.results.finding import level_text, log_lr_text
 from workbench.screening.batch import Batch
 from workbench.screening.queue import Queue, QueueRow
 from workbench.storage.output import csv_bytes
 
 LISTED_IN_SUMMARY = 100
+DUPLICATES = "Their pairs repeat each other, and are not separate evidence."
 CAUTIONS = (
     "A pair that is set aside is not an elimination, and a referred pair is not an identification.",
     "Among many pairs, some score highly by chance. Weigh a pair's result against the number "
@@ -34,6 +34,8 @@ class Tally(NamedTuple):
     word_tested: int
     unreadable_files: int
     miss_rate: float
+    duplicate_files: int  # beyond the first of each content
+    files_with_several_hands: int
 
     @property
     def sentence(self) -> str:
@@ -47,7 +49,30 @@ class Tally(NamedTuple):
 def tally(queue: Queue) -> Tally:
     referred, tested = int(queue.refer.sum()), int(queue.tested.sum())
     pairs = len(queue)
-    return Tally(pairs, referred, pairs - referred, tested, len(queue.problems), queue.miss_rate)
+    copies = sum(len(names) - 1 for names in queue.request.duplicates)
+    unread, mixed = len(queue.problems), len(queue.legend.places)
+    return Tally(pairs, referred, pairs - referred, tested, unread, queue.miss_rate, copies, mixed)
+
+
+def duplicates(queue: Queue) -> list[str]:
+    return [f"{' and '.join(names)} are identical." for names in queue.request.duplicates]
+
+
+def several_hands(queue: Queue) -> str:
+    """A sentence, or nothing if every file is in one hand."""
+    if not (files := len(queue.legend.places)):
+        return ""
+    return (
+        f"Several hands were found in {files:,} of the files. A pair with such a file is placed by "
+        "its two most alike hands, and names where they are."
+    )
+
+
+def earlier_method(queue: Queue) -> str:
+    return (
+        f"These results are from an earlier method (version {queue.legend.software_version}, "
+        f"model {queue.legend.model_version}). A comparison made today may give other numbers."
+    )
 
 
 def csv_chunks(queue: Queue) -> Iterator[bytes]:
@@ -64,11 +89,12 @@ def csv_chunks(queue: Queue) -> Iterator[bytes]:
         return b"" if value is None else b"%r" % value
 
     texts = [source.name for source in queue.request.sources] + list(queue.problems.values())
+    texts += [test.note for test in queue.tests.values()]
     if not all(map(str.isascii, texts)):
         yield codecs.BOM_UTF8
     yield csv_bytes(QueueRow._fields, [])
     for row in queue.rows():
-        yield b"%b,%b,%b,%d,%b,%b,%b,%b,%d\r\n" % (
+        yield b"%b,%b,%b,%d,%b,%b,%b,%b,%d,%b,%b,%b\r\n" % (
             text(row.questioned),
             text(row.reference),
             number(row.log10_lr),
@@ -78,6 +104,9 @@ def csv_chunks(queue: Queue) -> Iterator[bytes]:
             number(row.kl_log10_lr),
             text(row.note),
             row.rank,
+            text(row.questioned_part),
+            text(row.reference_part),
+            number(row.repeats_rank),
         )
 
 
@@ -88,8 +117,8 @@ def table(queue: Queue, pairs: Ints) -> list[dict[str, str]]:
     return [
         {
             "Rank": f"{row.rank:,}",
-            "Questioned": row.questioned.removeprefix(questioned),
-            "Reference": row.reference.removeprefix(reference),
+            "Questioned": with_place(row.questioned.removeprefix(questioned), row.questioned_part),
+            "Reference": with_place(row.reference.removeprefix(reference), row.reference_part),
             "log₁₀ LR": log_lr_text(row.log10_lr),
             "Scale": level_text(row.level),
             "Evidence": _basis(queue, pair, row),
@@ -109,38 +138,45 @@ def _shared_folder(queue: Queue, side: tuple[int, ...]) -> str:
 def _basis(queue: Queue, pair: int, row: QueueRow) -> str:
     if row.log10_lr is None:
         return "not compared"
-    if row.note if queue.tested[pair] else queue.reason[pair]:
+    if row.repeats_rank:
+        return f"duplicate of rank {row.repeats_rank:,}"
+    if row.note if queue.tested[pair] else queue.style.reason[pair]:
         return "unsuitable"
     return "style and words" if queue.tested[pair] else "style only"
-
-
-def chart(batch: Batch, queue: Queue) -> str:
-    """What each miss rate saved in validation, on the kinds of pair in this queue."""
-    curves = {kind: operating_points(batch.model, kind) for kind in queue.kinds}
-    return workload_chart(curves, queue.miss_rate)
 
 
 def summary_pdf(batch: Batch, queue: Queue) -> bytes:
     from workbench.report.typeset import TEMPLATES, typeset
 
-    counts = tally(queue)
+    counts, state, legend = tally(queue), batch.state(), queue.legend
+    current = batch.is_current()
     listed = queue.order[: min(counts.referred, LISTED_IN_SUMMARY)]
     sides = (len(np.unique(side)) for side in (queue.request.questioned, queue.request.reference))
     data = {
-        "title": batch.fact("title"),
+        "title": state.title,
         "id": batch.id,
         "sentence": counts.sentence,
         "facts": [
-            ("Date", date.today().isoformat()),
+            ("Screened", state.started[:10]),
+            ("Summary made", date.today().isoformat()),
             ("Documents", "{:,} questioned, {:,} reference".format(*sides)),
             (
                 "Word tests",
                 f"Run on {counts.word_tested:,} of {counts.pairs:,} pairs. "
                 "Any other pair is placed by style evidence alone.",
             ),
-            ("Software", f"Handwriting Workbench {__version__}, model {batch.model.version}"),
+            (
+                "Software",
+                f"Handwriting Workbench {legend.software_version}, model {legend.model_version}",
+            ),
         ],
-        "chart": chart(batch, queue),
+        "notes": list(
+            filter(None, ("" if current else earlier_method(queue), several_hands(queue)))
+        ),
+        "chart": current and workload_plot(batch.model, legend.kinds, queue.miss_rate).svg(),
+        "basis": BASIS,
+        "duplicates": duplicates(queue),
+        "on_duplicates": DUPLICATES,
         "cautions": CAUTIONS,
         "queue": table(queue, listed),
         "unlisted": f"{counts.referred - len(listed):,}",

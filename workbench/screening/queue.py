@@ -1,26 +1,24 @@
 """The review queue: every pair's result as it stands, and the order in which to look at them."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from math import isnan
+from typing import NamedTuple
 
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
-from core.evidence.calibration import COMPARISONS
+from core.errors import InputError
 from core.evidence.finding import Decision
 from core.evidence.scale import level_of
-from core.evidence.screening import REASONS, comparison_of, screen
-from core.evidence.style import Profiles
-from core.model import Model
 from workbench.documents.sources import Source
-from workbench.jobs.workers import Failure
-from workbench.screening.batch import Batch, Tested
+from workbench.screening.batch import Batch, Revision
 from workbench.screening.request import Request
+from workbench.screening.results import Legend, PairStyles, StyleResults, Tested
 
 STYLE_ONLY = "Style evidence only: the word tests have not been run on this pair."
-NOT_ANALYSED = Failure("It has not been analysed yet.")
 
 
 class QueueRow(NamedTuple):
@@ -33,6 +31,9 @@ class QueueRow(NamedTuple):
     kl_log10_lr: float | None
     note: str
     rank: int  # from 1
+    questioned_part: str  # where the best hand is, in a file that has several
+    reference_part: str
+    repeats_rank: int | None  # of an earlier pair of files with the very same contents
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,25 +42,27 @@ class Queue:
 
     request: Request
     miss_rate: float
+    legend: Legend
+    style: PairStyles
     questioned: Ints  # positions in `request.sources`
     reference: Ints
-    log10_lr: Floats  # NaN where a file could not be read
+    log10_lr: Floats  # NaN where there is no result
     refer: Bools
-    style_score: Floats
-    reason: Ints  # why style evidence abstains; see REASONS
-    contents: Ints  # one number for each pair of contents; -1 where a file could not be read
+    contents: Ints  # one number for each pair of contents; -1 where a file has a problem
     tested: Bools
     tests: dict[int, Tested]  # by `contents`
-    problems: dict[int, str]  # by position in `request.sources`
-    kinds: tuple[str, ...]  # of comparison, among the pairs
 
     def __len__(self) -> int:
         return len(self.refer)
 
+    @property
+    def problems(self) -> dict[int, str]:
+        return self.legend.problems
+
     @cached_property
     def order(self) -> Ints:
         """Referred pairs first, each part from the strongest support for one writer downwards."""
-        return np.lexsort((-self.style_score, -self.log10_lr, ~self.refer))
+        return np.lexsort((-self.style.score, -self.log10_lr, ~self.refer))
 
     def sources(self, pair: int) -> tuple[Source, Source]:
         listed = self.request.sources
@@ -69,111 +72,119 @@ class Queue:
         """By default, a pair list in its own order, and two piles in the order of the queue."""
         if pairs is None:
             pairs = self.order if self.request.crossed else np.arange(len(self))
-        ranks = np.empty(len(self), np.int32)
-        ranks[self.order] = np.arange(1, len(self) + 1)
-        columns = self.questioned, self.reference, self.log10_lr, self.refer, self.reason
+        style = self.style
+        columns = (
+            *(self.questioned, self.reference, style.questioned_hand, style.reference_hand),
+            *(self.log10_lr, self.refer, style.reason, self.contents, self._ranks, self._repeats),
+        )
         for start in range(0, len(pairs), 10_000):
             part = pairs[start : start + 10_000]
-            values = (column[part].tolist() for column in (*columns, self.contents, ranks))
-            yield from map(self._row, *values)
+            yield from map(self._row, *(column[part].tolist() for column in columns))
+
+    @cached_property
+    def _ranks(self) -> Ints:
+        ranks = np.empty(len(self), np.int32)
+        ranks[self.order] = np.arange(1, len(self) + 1)
+        return ranks
+
+    @cached_property
+    def _repeats(self) -> Ints:
+        """The rank of the first pair with the same contents, or 0 for that pair itself."""
+        if self.request.crossed and not self.request.duplicates:
+            return np.zeros(len(self), np.int32)
+        _, group = np.unique(self.contents, return_inverse=True)
+        first = np.full(group.max() + 1, len(self), np.int32)
+        np.minimum.at(first, group, self._ranks)
+        return np.where((first[group] < self._ranks) & (self.contents >= 0), first[group], 0)
 
     def _row(
-        self, a: int, b: int, log10_lr: float, refer: bool, reason: int, contents: int, rank: int
+        self,
+        a: int,
+        b: int,
+        hand_a: int,
+        hand_b: int,
+        log10_lr: float,
+        refer: bool,
+        reason: int,
+        contents: int,
+        rank: int,
+        repeats: int,
     ) -> QueueRow:
-        names = self.request.sources[a].name, self.request.sources[b].name
-        decision: Decision = "refer" if refer else "set_aside"
+        sources, places = self.request.sources, self.legend.places
+        ratio, ks, kl, part_a, part_b = None if isnan(log10_lr) else log10_lr, None, None, "", ""
         if contents < 0:
-            note = " ".join(
-                self.problems[at] for at in dict.fromkeys((a, b)) if at in self.problems
-            )
-            return QueueRow(*names, None, 0, decision, None, None, note, rank)
-        if test := self.tests.get(contents):
-            words = test.ks_log10_lr, test.kl_log10_lr
-            return QueueRow(
-                *names, test.log10_lr, level_of(test.log10_lr), decision, *words, test.note, rank
-            )
-        note = f"{REASONS[reason]} {STYLE_ONLY}" if reason else STYLE_ONLY
-        return QueueRow(*names, log10_lr, level_of(log10_lr), decision, None, None, note, rank)
+            note = " ".join(filter(None, map(self.problems.get, dict.fromkeys((a, b)))))
+        elif test := self.tests.get(contents):
+            _, ks, kl, _, note, part_a, part_b = test
+        else:
+            note = f"{self.legend.reasons[reason]} {STYLE_ONLY}" if reason else STYLE_ONLY
+            part_a = places[a][hand_a] if a in places else ""
+            part_b = places[b][hand_b] if b in places else ""
+        return QueueRow(
+            sources[a].name,
+            sources[b].name,
+            ratio,
+            level_of(ratio),
+            "refer" if refer else "set_aside",
+            ks,
+            kl,
+            note,
+            rank,
+            part_a,
+            part_b,
+            repeats or None,
+        )
 
 
-def current_queue(batch: Batch, miss_rate: float) -> Queue:
-    """As `build_queue`, but built again only when the batch has moved on."""
+def stored_queue(batch: Batch, miss_rate: float) -> Queue | None:
+    """The queue from what is saved, by whichever method; None until every file is analysed."""
     return _queue_at(batch, miss_rate, batch.revision())
 
 
 @lru_cache(maxsize=1)
-def _queue_at(batch: Batch, miss_rate: float, revision: object) -> Queue:
-    return build_queue(batch, miss_rate)
+def _queue_at(batch: Batch, miss_rate: float, revision: Revision) -> Queue | None:
+    style = batch.style() or _from_format_1(batch)
+    return build_queue(batch, style, miss_rate) if style else None
 
 
-def build_queue(batch: Batch, miss_rate: float) -> Queue:
-    request, found = batch.request, batch.profiles()
-    rows, profiles, problems = _profile_rows(request, found)
+def _from_format_1(batch: Batch) -> StyleResults | None:
+    from workbench.screening.format_1 import converted
+
+    if batch.state().method or not (found := converted(batch)):
+        return None
+    style, whole = found
+    if whole:
+        with suppress(InputError):  # a full disk must not hide them
+            batch.save_style(style)
+    return style
+
+
+def build_queue(batch: Batch, style: StyleResults, miss_rate: float) -> Queue:
+    request, legend = batch.request, style.legend
     questioned, reference = request.pairs()
-    a, b = rows[questioned], rows[reference]
-    readable = (a >= 0) & (b >= 0)
-    contents = np.where(readable, _pair_numbers(request, questioned, reference), -1)
-
-    results: dict[str, Any] = {
-        "log10_lr": np.full(len(a), np.nan),
-        "score": np.zeros(len(a), np.float32),
-        "refer": np.ones(len(a), bool),
-        "reason": np.zeros(len(a), np.int8),
-        "kind": np.full(len(a), -1, np.int8),
-    }
-    if profiles:
-        stack = Profiles.stack(profiles)
-        # A block is screened each with each, which wastes work on a list of unrelated pairs.
-        size = 2**18 if request.crossed else 2**8
-        pairs = np.flatnonzero(readable)
-        for block in np.split(pairs, range(size, len(pairs), size)):
-            for name, values in _screened(stack, a[block], b[block], batch.model, miss_rate):
-                results[name][block] = values
-
-    tests = batch.tests()
+    sound = ~np.isin(np.arange(len(request.sources)), list(legend.problems))
+    numbers = _pair_numbers(request, questioned, reference)
+    contents = np.where(sound[questioned] & sound[reference], numbers, -1)
+    log10_lr = style.pairs.log10_lr.astype(float)
+    refer = np.float32(miss_rate) < style.pairs.set_aside_from
+    tests = batch.tests(legend.method)
     tested = np.isin(contents, list(tests))
     for pair in np.flatnonzero(tested):
         test = tests[contents[pair]]
-        results["log10_lr"][pair] = test.log10_lr
-        results["refer"][pair] = miss_rate < test.set_aside_from
-    log10_lr, score, refer, reason, kind = results.values()
-    kinds = tuple(name for number, name in enumerate(COMPARISONS) if number in kind)
+        log10_lr[pair], refer[pair] = test.log10_lr, miss_rate < test.set_aside_from
     return Queue(
         request,
         miss_rate,
+        legend,
+        style.pairs,
         questioned,
         reference,
         log10_lr,
         refer,
-        score,
-        reason,
         contents,
         tested,
         tests,
-        problems,
-        kinds,
     )
-
-
-def _profile_rows(
-    request: Request, found: dict[str, Profiles | Failure]
-) -> tuple[Ints, list[Profiles], dict[int, str]]:
-    """Each source's row among the profiles or -1, the profiles, and the other sources' faults."""
-    rows = np.full(len(request.sources), -1, np.int32)
-    profiles: list[Profiles] = []
-    problems = {}
-    first_names: dict[str, str] = {}
-    for position, source in enumerate(request.sources):
-        result = (
-            Failure(source.problem) if source.problem else found.get(source.sha256, NOT_ANALYSED)
-        )
-        first = first_names.setdefault(source.sha256, source.name) if source.sha256 else source.name
-        if isinstance(result, Failure):
-            problems[position] = result.about(source.name, known_as=first)
-        else:
-            rows[position] = len(profiles)
-            profiles.append(result)
-    return rows, profiles, problems
 
 
 def _pair_numbers(request: Request, questioned: Ints, reference: Ints) -> Ints:
@@ -181,17 +192,3 @@ def _pair_numbers(request: Request, questioned: Ints, reference: Ints) -> Ints:
     seen: dict[str, int] = {}
     first = np.array([seen.setdefault(each.sha256, at) for at, each in enumerate(request.sources)])
     return first[questioned] * len(first) + first[reference]
-
-
-def _screened(
-    profiles: Profiles, a: Ints, b: Ints, model: Model, miss_rate: float
-) -> Iterator[tuple[str, Any]]:
-    if len(a):
-        (rows, at_row), (columns, at_column) = (
-            np.unique(side, return_inverse=True) for side in (a, b)
-        )
-        sides = profiles[rows], profiles[columns]
-        screened = screen(*sides, model, miss_rate)
-        yield "kind", comparison_of(*sides)[at_row, at_column]
-        for name in ("log10_lr", "score", "refer", "reason"):
-            yield name, getattr(screened, name)[at_row, at_column]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -37,6 +38,15 @@ class Request:
 
     def __len__(self) -> int:
         return len(self.questioned) * (len(self.reference) if self.crossed else 1)
+
+    @cached_property
+    def duplicates(self) -> list[list[str]]:
+        """The names of each set of different files that hold the very same bytes."""
+        files: dict[str, dict[object, str]] = {}
+        for position, source in enumerate(self.sources):
+            if source.sha256:
+                files.setdefault(source.sha256, {})[source.path or position] = source.name
+        return [list(names.values()) for names in files.values() if len(names) > 1]
 
     def pairs(self) -> tuple[Ints, Ints]:
         questioned = np.array(self.questioned, np.int32)

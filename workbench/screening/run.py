@@ -2,26 +2,23 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
-import numpy as np
-
-from core.arrays import Ints
-from core.document import Document
 from core.errors import InputError
-from core.evidence.compare import compare
 from core.evidence.miss_rate import DEFAULT_MISS_RATE, check_miss_rate
-from core.evidence.style import profile
 from core.model import Model, load_model
-from workbench.documents.analysis import analysed_document, recall_document
-from workbench.documents.sources import ANALYSING, Source, analyse_all, distinct
+from workbench.documents.hands import ANALYSING, HandProfiles, describe_all, hand_profiles
+from workbench.documents.sources import Source, distinct
 from workbench.jobs.progress import Progress, quietly
-from workbench.jobs.workers import Failure, Job, Workers
-from workbench.screening.batch import Batch, Tested, WordTests, batch_for
+from workbench.jobs.workers import Failure, Workers
+from workbench.screening.batch import Batch, batch_for
+from workbench.screening.lock import claimed
 from workbench.screening.queue import Queue, build_queue
 from workbench.screening.request import from_folders, from_pair_list
-from workbench.storage import cache
+from workbench.screening.results import StyleResults
+from workbench.screening.style import weigh_style
+from workbench.screening.word_tests import WordTests, compare_pairs, waiting_pairs
 
 TESTING = "Word tests"
 
@@ -30,6 +27,7 @@ def screen(
     pairs: str | Path,
     references: str | Path | None = None,
     *,
+    name: str = "",
     miss_rate: float = DEFAULT_MISS_RATE,
     word_tests: WordTests = "referred",
     model: Model | None = None,
@@ -40,6 +38,8 @@ def screen(
     batch = batch_of_paths(
         Path(pairs), Path(references) if references else None, model or load_model()
     )
+    if name:
+        batch.rename(name)
     return run_batch(batch, miss_rate, word_tests, cores=cores, scheduler=scheduler)
 
 
@@ -48,6 +48,14 @@ def batch_of_paths(first: Path, references: Path | None, model: Model) -> Batch:
         return batch_for(from_pair_list(first), first.name, model)
     title = f"{first.resolve().name} against {references.resolve().name}"
     return batch_for(from_folders(first, references), title, model)
+
+
+def batch_again(earlier: Batch) -> Batch:
+    """The same pairs under today's method. The earlier screening stays as it is."""
+    state = earlier.state()
+    batch = batch_for(earlier.request, state.title, earlier.model, earlier.uploads())
+    batch.note(miss_rate=state.miss_rate)
+    return batch
 
 
 def run_batch(
@@ -62,11 +70,13 @@ def run_batch(
 ) -> Queue:
     """Do whatever is still to do. `on_queue` gets the queue before any word tests begin."""
     check_miss_rate(miss_rate)
-    with batch.claimed(), Workers(batch.model, cores, scheduler) as workers:
-        batch.note(miss_rate=miss_rate, word_tests=word_tests)
-        batch.forget_failures()
-        _profile_files(batch, workers, progress)
-        queue = build_queue(batch, miss_rate)
+    if not batch.is_current():
+        raise InputError("The software or its model has changed. Run this screening again.")
+    with claimed(batch.folder), Workers(batch.model, cores, scheduler) as workers:
+        batch.note(miss_rate=miss_rate)
+        batch.forget_failed_tests()
+        style = _style(batch, workers, progress)
+        queue = build_queue(batch, style, miss_rate)
         pairs = waiting_pairs(queue, word_tests)
         if not len(pairs):
             return queue
@@ -75,84 +85,40 @@ def run_batch(
         progress(TESTING, done, done + len(pairs))
         for count, _ in enumerate(compare_pairs(batch, queue, pairs, workers), 1):
             progress(TESTING, done + count, done + len(pairs))
-        return build_queue(batch, miss_rate)
+        return build_queue(batch, style, miss_rate)
 
 
-def waiting_pairs(queue: Queue, word_tests: WordTests) -> Ints:
-    """In rank order, the pairs whose word tests are still to run. Copies count once."""
-    wanted = queue.refer if word_tests == "referred" else np.bool_(word_tests == "all")
-    waiting = wanted & ~queue.tested & (queue.contents >= 0)
-    pairs = queue.order[waiting[queue.order]]
-    return pairs[np.sort(np.unique(queue.contents[pairs], return_index=True)[1])]
+def _style(batch: Batch, workers: Workers, progress: Progress) -> StyleResults:
+    """A file that failed is tried again: its drive may be back, or there may be more memory."""
+    style, sources = batch.style(), batch.request.sources
+    if style is None or any(sources[at].sha256 for at in style.legend.problems):
+        style = weigh_style(batch.request, _profile_files(batch, workers, progress), batch.model)
+        batch.save_style(style)
+    return style
 
 
-def compare_pairs(batch: Batch, queue: Queue, pairs: Ints, workers: Workers) -> Iterator[Tested]:
-    """Run the full comparison on each pair, and save it."""
-
-    def document(source: Source) -> Document | Failure:
-        try:
-            return recall_document(source.sha256, batch.model) or analysed_document(
-                batch.read(source), source.name, batch.model
-            )
-        except InputError as error:
-            return Failure(str(error))
-
-    def jobs() -> Iterator[Job]:
-        for pair in pairs:
-            yield int(queue.contents[pair]), tuple(map(document, queue.sources(pair)))
-
-    for contents, result in workers.map(_test, jobs()):
-        if isinstance(result, Failure):
-            result = Tested(None, None, None, math.inf, f"The word tests failed. {result.reason}")
-        batch.save_test(contents, result)
-        yield result
-
-
-def compare_now(batch: Batch, queue: Queue, pair: int) -> None:
-    """Run one pair's word tests ahead of their turn."""
-    if not queue.tested[pair]:
-        list(compare_pairs(batch, queue, np.array([pair]), Workers(batch.model)))
-
-
-def _profile_files(batch: Batch, workers: Workers, progress: Progress) -> None:
-    sources, model = distinct(batch.request.sources), batch.model
-    done = set(batch.profiles())
-
-    def key(source: Source) -> tuple[str, ...]:
-        return "profile", source.sha256, model.version
-
-    recalled = {each.sha256: cache.recall(key(each)) for each in sources if each.sha256 not in done}
-    unsaved = {sha256: found for sha256, found in recalled.items() if found}
-    done |= set(unsaved)
+def _profile_files(
+    batch: Batch, workers: Workers, progress: Progress
+) -> dict[str, HandProfiles | Failure]:
+    sources = distinct(batch.request.sources)
+    found: dict[str, HandProfiles | Failure] = {**batch.profiles()}
+    unsaved: dict[str, HandProfiles] = {}
     saved_at = -math.inf
 
-    def deliver(source: Source, result: Document | Failure) -> None:
+    def deliver(source: Source, result: HandProfiles | Failure) -> None:
         nonlocal saved_at
-        if isinstance(result, Failure):
+        found[source.sha256] = result
+        if isinstance(result, HandProfiles):
             unsaved[source.sha256] = result
-        else:
-            unsaved[source.sha256] = cache.keep(key(source), profile([result], model))
-        done.add(source.sha256)
-        # Cached documents arrive faster than a disk commits, and the cache still holds them.
+        # Cached files arrive faster than a disk commits, and the cache still holds them.
         if time.monotonic() - saved_at > 0.2:
             batch.save_profiles(unsaved)
             unsaved.clear()
             saved_at = time.monotonic()
-        progress(ANALYSING, len(done), len(sources))
+        progress(ANALYSING, len(found), len(sources))
 
-    progress(ANALYSING, len(done), len(sources))
-    missing = [source for source in sources if source.sha256 not in done]
-    analyse_all(missing, model, workers, deliver, batch.read)
+    progress(ANALYSING, len(found), len(sources))
+    missing = [source for source in sources if source.sha256 not in found]
+    describe_all(missing, hand_profiles, batch.model, workers, deliver, batch.read)
     batch.save_profiles(unsaved)
-
-
-def _test(
-    model: Model, questioned: Document | Failure, reference: Document | Failure
-) -> Tested | Failure:
-    if isinstance(questioned, Failure):
-        return questioned
-    if isinstance(reference, Failure):
-        return reference
-    finding = compare(questioned, [reference], model, permutations=0)
-    ratios = finding.log10_lr, finding.ks.log10_lr, finding.kl.log10_lr
-    return Tested(*ratios, finding.set_aside_from, finding.abstention or "")
+    return found

@@ -44,8 +44,11 @@ def pack(value: Any) -> bytes:
     return zlib.crc32(body).to_bytes(4) + body
 
 
-def unpack(packed: bytes) -> Any:
-    """Raises ValueError if the bytes are not as `pack` left them."""
+def unpack(packed: bytes, as_dicts: bool = False) -> Any:
+    """Raises ValueError if the bytes are not as `pack` left them.
+
+    `as_dicts` gives each record as its fields, for types that have changed since.
+    """
     view = memoryview(packed)
     if zlib.crc32(view[4:]).to_bytes(4) != packed[:4]:
         raise ValueError("The checksum does not match.")
@@ -65,7 +68,7 @@ def unpack(packed: bytes) -> Any:
             case "record":
                 fields = {name: build(field) for name, field in node[3].items()}
                 try:
-                    return _record_type(node[1], node[2])(**fields)
+                    return fields if as_dicts else _record_type(node[1], node[2])(**fields)
                 except TypeError as error:
                     raise ValueError(f"{node[2]} has other fields now.") from error
             case container:

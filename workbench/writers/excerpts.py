@@ -2,28 +2,31 @@
 
 import numpy as np
 
+from core.evidence.hands import hand_documents
 from core.model import Model
 from core.read import read_exhibit
 from workbench.charts.specimen import Specimen, draw_region, extent
 from workbench.charts.svg import Canvas
 from workbench.documents.analysis import analysed_document
-from workbench.documents.sources import Source
+from workbench.documents.sources import Reader
 from workbench.storage import cache
-from workbench.writers.search import Reader
+from workbench.writers.features import FileHand
 
 SIZE = np.array([450, 130])
 HEIGHTS_ACROSS = 30  # so that every hand is shown at one size of writing
 
 
-def excerpt(source: Source, read: Reader, model: Model) -> str:
-    """As SVG, from the start of the page with the most writing."""
-    key = "excerpt", source.sha256, model.version
-    return cache.cached(key, lambda: _draw(read(source), source.name, model))
+def excerpt(hand: FileHand, read: Reader, model: Model) -> str:
+    """As SVG, from the start of the page with the most writing in this hand."""
+    key = "excerpt", hand.source.sha256, hand.source.layer, hand.number, model.version
+    return cache.cached(key, lambda: _draw(read(hand.source), hand, model))
 
 
-def _draw(data: bytes, name: str, model: Model) -> str:
-    document = analysed_document(data, name, model)
-    number = int(np.argmax([page.description.amount.sum() for page in document.pages]))
+def _draw(data: bytes, hand: FileHand, model: Model) -> str:
+    name, columns = hand.source.name, hand.source.columns
+    whole = analysed_document(data, name, model, columns=columns)
+    _, document = hand_documents(whole, model)[hand.number]
+    number = int(np.argmax([sum(not w.excluded for w in page.words) for page in document.pages]))
     page = document.pages[number]
     words = [word for word in page.words if not word.excluded]
     canvas = Canvas()
@@ -36,7 +39,7 @@ def _draw(data: bytes, name: str, model: Model) -> str:
         shown = (SIZE - 2) / zoom
         if page.right_to_left:
             corner[0] += size[0] - shown[0]
-        specimen = Specimen("", read_exhibit(data, name), document)
+        specimen = Specimen("", read_exhibit(data, name, columns), document)
         draw_region(canvas, specimen, number, (corner, shown), (1, 1), zoom)
     else:
         canvas.text(8, 24, "No handwriting was found.")

@@ -6,8 +6,10 @@ from pathlib import Path
 from core.model import Model, load_model
 from workbench.documents.sources import source_at
 from workbench.jobs.progress import Progress, quietly
+from workbench.writers.features import all_features
+from workbench.writers.gallery import read_gallery
 from workbench.writers.library import Library
-from workbench.writers.search import Search, all_hands, read_gallery, search
+from workbench.writers.search import Search, search
 
 
 def identify(
@@ -23,8 +25,8 @@ def identify(
     sources = [
         source_at(str(file)) for file in ([files] if isinstance(files, str | Path) else files)
     ]
-    hands = all_hands(sources, model, progress=progress)
+    features = all_features(sources, model, progress=progress)
     known = (
         read_gallery(Path(gallery), model, progress) if gallery else Library(model).known(progress)
     )
-    return [search(*asked, known, model, most) for asked in zip(sources, hands, strict=True)]
+    return [search(*asked, known, model, most) for asked in zip(sources, features, strict=True)]

@@ -1,57 +1,31 @@
-"""Searching a gallery of known writers, and grouping a pile of unknown documents."""
+"""Searching a gallery of known writers. A file counts by its best hand."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import numpy as np
-
-from core.arrays import Floats, members
-from core.document import Document
-from core.errors import InputError
-from core.evidence.screening import REASONS
-from core.evidence.style import Profiles
 from core.model import Model
-from core.read import read_file
-from core.read.table import read_table
-from core.writers.identification import (
-    Gallery,
-    Ranking,
-    WriterFeatures,
-    group,
-    rank,
-    writer_features,
-)
-from workbench.documents.sources import (
-    ANALYSING,
-    Source,
-    analyse_all,
-    distinct,
-    source_at,
-)
-from workbench.jobs.progress import Progress, quietly
-from workbench.jobs.workers import Failure, Workers
-from workbench.storage import cache
-
-MOST_TO_GROUP = 5000  # grouping weighs every pair
-
-Reader = Callable[[Source], bytes]
+from core.writers.identification import Candidate, Ranking, rank
+from workbench.documents.sources import Source
+from workbench.writers.features import FileFeatures, FileHand, hands_in
+from workbench.writers.gallery import Known
 
 
-@dataclass(frozen=True, eq=False)
-class Known:
-    """A gallery, with the file behind each of its rows."""
+class Lead(NamedTuple):
+    """A candidate, with the two hands that gave its score."""
 
-    gallery: Gallery
-    sources: Sequence[Source]
+    candidate: Candidate
+    asked: FileHand
+    closest: FileHand
+    filed_under: str
+    named: bool  # whether `closest` is taken for the hand of that writer
 
 
 @dataclass(frozen=True)
 class Search:
     file: str
     ranking: Ranking
-    closest_files: tuple[str, ...]  # for each candidate
+    leads: tuple[Lead, ...]  # for each of the ranking's candidates
+    parts: tuple[tuple[str, str | None], ...]  # of several hands: place, and any abstention
     enrolled_as: tuple[str, ...]  # writers under whom this very file is enrolled
 
     @property
@@ -59,155 +33,62 @@ class Search:
         if self.enrolled_as:
             writers = " and ".join(self.enrolled_as)
             return f"This very file is enrolled under {writers}, so that match shows nothing."
-        return self.ranking.sentence
+        sentences = [self.ranking.sentence]
+        if self.parts and not self.ranking.abstention:
+            sentences.append(
+                f"The file seems to hold {len(self.parts)} hands, and each writer is ranked by "
+                "the one most like theirs."
+            )
+            sentences += [f"Not searched: {place}. {why}" for place, why in self.parts if why]
+        return " ".join(sentences)
 
     def as_dict(self) -> dict[str, Any]:
         """What `workbench identify --json` prints for one file."""
-        listed = zip(self.ranking.candidates, self.closest_files, strict=True)
         return {
             "file": self.file,
             "candidates": [
                 {
-                    "writer": each.writer,
-                    "score": each.score,
-                    "fits": each.fits,
-                    "closest_file": file,
+                    "writer": lead.candidate.writer,
+                    "score": lead.candidate.score,
+                    "fits": lead.candidate.fits,
+                    "part": lead.asked.place or None,
+                    "closest_file": lead.closest.source.name,
+                    "closest_part": lead.closest.place or None,
+                    "filed_under": lead.filed_under,
                 }
-                for each, file in listed
+                for lead in self.leads
             ],
             "fits": self.ranking.fits,
             "writers_searched": self.ranking.searched,
             "abstention": self.ranking.abstention,
+            "parts": [{"place": place, "abstention": why} for place, why in self.parts],
             "note": self.sentence,
         }
 
 
-@dataclass(frozen=True)
-class Groups:
-    groups: tuple[tuple[Source, ...], ...]  # the largest first
-    left_out: tuple[tuple[Source, str], ...]  # each with the reason
-
-
 def search(
-    source: Source, hand: WriterFeatures, known: Known, model: Model, most: int | None
+    source: Source, features: FileFeatures, known: Known, model: Model, most: int | None
 ) -> Search:
-    gallery = known.gallery
-    ranking = rank(hand, gallery, model, most)
-    copies = [row for row, each in enumerate(known.sources) if each.sha256 == source.sha256]
+    rankings = {
+        hand: rank(features.of_hand(hand.number), known.gallery, model, most)
+        for hand in hands_in(source, features.hands)
+    }
+    # An unsuitable hand's scores mean little, and must not crowd out those of the others.
+    usable = {hand: each for hand, each in rankings.items() if not each.abstention} or rankings
+    found = [(candidate, hand) for hand, each in usable.items() for candidate in each.candidates]
+    best: dict[str, Lead] = {}
+    for candidate, hand in sorted(found, key=lambda pair: -pair[0].score):
+        row = candidate.closest
+        lead = Lead(candidate, hand, known.hands[row], known.filed_under[row], known.is_named(row))
+        best.setdefault(candidate.writer, lead)
+    leads = tuple(best.values())[:most]
+    leading = usable[leads[0].asked]
+    parts = tuple((hand.place, each.abstention) for hand, each in rankings.items() if hand.place)
+    filed = zip(known.hands, known.filed_under, strict=True)
     return Search(
         source.name,
-        ranking,
-        tuple(known.sources[each.closest].name for each in ranking.candidates),
-        tuple(dict.fromkeys(gallery.writers[gallery.writer[row]] for row in copies)),
+        Ranking(tuple(lead.candidate for lead in leads), leading.searched, leading.abstention),
+        leads,
+        parts,
+        tuple(dict.fromkeys(name for hand, name in filed if hand.source.sha256 == source.sha256)),
     )
-
-
-def read_gallery(index: Path, model: Model, progress: Progress = quietly) -> Known:
-    """A file that cannot be read is an error: its writer might be the one sought."""
-    writers, sources = zip(*read_samples(index), strict=True)
-    hands = all_hands(sources, model, progress=progress)
-    profiles = Profiles.stack([hand.profile for hand in hands])
-    return known_of(writers, sources, profiles, lambda row: hands[row].shapes)
-
-
-def read_samples(index: Path) -> list[tuple[str, Source]]:
-    """The writer and the file in each row of a gallery index."""
-    rows = read_table(read_file(index), str(index), required=("file", "writer"))
-    if not rows:
-        raise InputError(f"{index}: it lists no files. Add a row for each, with its writer.")
-    for row in rows:
-        if not (row["file"] and row["writer"]):
-            lack = f"{row['file']} has no writer" if row["file"] else "a row has no file"
-            raise InputError(f"{index}: {lack}. Fill it in, or remove the row.")
-    return [(row["writer"], source_at(row["file"], index.parent)) for row in rows]
-
-
-def known_of(
-    writers: Sequence[str],
-    sources: Sequence[Source],
-    profiles: Profiles,
-    shapes: Callable[[int], Floats],
-) -> Known:
-    numbers: dict[str, int] = {}
-    writer = np.array([numbers.setdefault(name, len(numbers)) for name in writers])
-    return Known(Gallery(tuple(numbers), writer, profiles, shapes), sources)
-
-
-def group_files(
-    sources: Sequence[Source],
-    model: Model,
-    read: Reader = Source.read,
-    progress: Progress = quietly,
-) -> Groups:
-    if len(sources) > MOST_TO_GROUP:
-        raise InputError(
-            f"Up to {MOST_TO_GROUP:,} files can be grouped, not {len(sources):,}. Split the pile."
-        )
-    usable, profiles, left_out = [], [], []
-    for source, hand in zip(sources, hands_of(sources, model, read, progress), strict=True):
-        if isinstance(hand, Failure):
-            left_out.append((source, hand.reason))
-        else:
-            usable.append(source)
-            profiles.append(hand.profile)
-    numbers = group(Profiles.stack(profiles), model) if profiles else np.zeros(0, int)
-    groups = [
-        tuple(usable[row] for row in rows) for rows in members(numbers, len(usable)) if len(rows)
-    ]
-    for row in np.flatnonzero(numbers < 0):
-        left_out.append((usable[row], f"{usable[row].name}: {REASONS[-numbers[row]]}"))
-    return Groups(tuple(groups), tuple(left_out))
-
-
-def all_hands(
-    sources: Sequence[Source],
-    model: Model,
-    read: Reader = Source.read,
-    progress: Progress = quietly,
-) -> list[WriterFeatures]:
-    """As `hands_of`, but the first file that cannot be read is an error."""
-    for source in sources:
-        if source.problem:  # known already, so that no one waits for the other files first
-            raise InputError(source.problem)
-    hands = []
-    for hand in hands_of(sources, model, read, progress):
-        if isinstance(hand, Failure):
-            raise hand.error()
-        hands.append(hand)
-    return hands
-
-
-def hands_of(
-    sources: Sequence[Source],
-    model: Model,
-    read: Reader = Source.read,
-    progress: Progress = quietly,
-) -> list[WriterFeatures | Failure]:
-    """One result a source. Each content is analysed once, on all cores."""
-    first = {source.sha256: source for source in distinct(sources)}
-    recalled = {sha256: cache.recall(("hand", sha256, model.version)) for sha256 in first}
-    found = {sha256: hand for sha256, hand in recalled.items() if hand}
-
-    def deliver(source: Source, result: Document | Failure) -> None:
-        key = "hand", source.sha256, model.version
-        found[source.sha256] = (
-            result
-            if isinstance(result, Failure)
-            else cache.keep(key, writer_features(result, model))
-        )
-        progress(ANALYSING, len(found), len(first))
-
-    def result_of(source: Source) -> WriterFeatures | Failure:
-        if source.problem:
-            return Failure(source.problem)
-        result = found[source.sha256]
-        return (
-            Failure(result.about(source.name, first[source.sha256].name), result.trace)
-            if isinstance(result, Failure)
-            else result
-        )
-
-    with Workers(model) as workers:
-        missing = [source for sha256, source in first.items() if sha256 not in found]
-        analyse_all(missing, model, workers, deliver, read)
-    return list(map(result_of, sources))

@@ -8,7 +8,8 @@ from core.document import PageSetup
 from core.model import load_model
 from core.read import read_exhibit
 from workbench.documents import analysis
-from workbench.documents.sources import analyse_all, source_at
+from workbench.documents.hands import describe_all, hand_profiles
+from workbench.documents.sources import source_at
 from workbench.jobs.workers import Workers
 from workbench.storage import cache
 from workbench.storage.packing import pack
@@ -49,9 +50,8 @@ def test_content_and_set_up_decide_the_result_and_the_name_does_not():
 
 def test_files_cases_and_batches_share_one_analysis(monkeypatch):
     model, source = load_model(), source_at("questioned.png", CASE)
-    delivered = []
-    analyse_all([source], model, Workers(model), lambda _, document: delivered.append(document))
+    describe_all([source], hand_profiles, model, Workers(model), lambda *_: None)
     monkeypatch.setattr(analysis, "analyse_page", None)
-    assert pack(analysis.analyse_file(CASE / "questioned.png", model)) == pack(delivered[0])
+    document = analysis.analyse_file(CASE / "questioned.png", model)
     page, _ = analysis.analysed_page(source.sha256, 0, None, model)
-    assert pack(page) == pack(delivered[0].pages[0])
+    assert page is document.pages[0]

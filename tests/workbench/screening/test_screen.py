@@ -17,8 +17,9 @@ import sample_cases
 import workbench
 from core.errors import InputError
 from workbench.documents.sources import sources_in
-from workbench.screening import export, request, run
+from workbench.screening import export, request, run, word_tests
 from workbench.screening.batch import list_batches
+from workbench.screening.queue import stored_queue
 from workbench.storage import cache
 
 SAMPLES = Path(sample_cases.__file__).parent
@@ -58,7 +59,7 @@ def wait_until(condition):
 
 def saved_tests():
     batches = list_batches(workbench.load_model())
-    return batches[0].counts()[1] if batches else 0
+    return batches[0].revision().tests if batches else 0
 
 
 @pytest.fixture(scope="module")
@@ -123,7 +124,7 @@ def test_two_folders_give_every_pair_and_names_stay_text(tmp_path, monkeypatch, 
     left, right = tmp_path / "=left", tmp_path / "right" / "below"
     left.mkdir()
     right.mkdir(parents=True)
-    shutil.copy(QUESTIONED, left / "Ж, #let *x*.PNG")
+    shutil.copy(QUESTIONED, left / "Ж, #let *x* \N{GRINNING FACE}.PNG")
     (left / ".DS_Store").touch()
     (left / "notes.docx").write_bytes(b"PK\3\4")
     shutil.copy(REFERENCE, right / "same")
@@ -134,7 +135,7 @@ def test_two_folders_give_every_pair_and_names_stay_text(tmp_path, monkeypatch, 
     rows = read_csv(as_csv(queue))
     assert [row["rank"] for row in rows] == ["1", "2", "3", "4"]
     assert len({(row["questioned"], row["reference"]) for row in rows}) == 4
-    assert rows[0]["questioned"] == "'" + str(Path("=left", "Ж, #let *x*.PNG"))
+    assert rows[0]["questioned"] == "'" + str(Path("=left", "Ж, #let *x* \N{GRINNING FACE}.PNG"))
     assert rows[0]["reference"] == str(Path("right", "below", "same"))
 
     pdf = export.summary_pdf(list_batches(workbench.load_model())[0], queue)
@@ -188,6 +189,50 @@ def test_linked_folders_are_followed_once(tmp_path):
     assert names == ["link/page.png", "page.png"]
 
 
+def test_system_folders_and_files_are_skipped(tmp_path):
+    skipped = (
+        "$RECYCLE.BIN/S-1-5/$R1.png",
+        "System Volume Information/a",
+        "lost+found/a",
+        "~$a.docx",
+    )
+    for name in (*skipped, "@eaDir/a.png", "._a.png", "recycled/a.png", "found/$5.png"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    names = [Path(source.name).as_posix() for source in sources_in(tmp_path, Path())]
+    assert names == ["found/$5.png", "recycled/a.png"]
+
+
+def test_duplicates_are_pointed_out(tmp_path, run_workbench, pdf_text):
+    left, right, out, summary = (tmp_path / name for name in ("q", "r", "out.csv", "out.pdf"))
+    for folder, name, original in (
+        (left, "a", REFERENCE),
+        (right, "b", OTHER),
+        (right, "b - Copy", OTHER),
+        (right, "c", PEN_FILES[1]),
+    ):
+        folder.mkdir(exist_ok=True)
+        shutil.copy(original, folder / name)
+    done = run_workbench("screen", left, right, "--out", out, "--summary", summary, "--style-only")
+    assert f"{right / 'b'} and {right / 'b - Copy'} are identical" in done.stderr
+    rows = {Path(row["reference"]).name: row for row in read_csv(out.read_bytes())}
+    repeats = {name: row["repeats_rank"] for name, row in rows.items()}
+    assert repeats == {"b": "", "b - Copy": rows["b"]["rank"], "c": ""}
+    assert "Duplicate files" in pdf_text(summary.read_bytes())
+    assert not workbench.screen(left, left, word_tests="none").request.duplicates
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_name_that_is_not_unicode_is_screened_and_stored(tmp_path):
+    (tmp_path / "caf\udce9.png").write_bytes(b"torn")
+    workbench.screen(tmp_path, tmp_path, name="caf\udce9")
+    (batch,) = list_batches(workbench.load_model())
+    queue = stored_queue(batch, 0.01)
+    assert "caf\udce9.png" in queue.problems[0]
+    assert len(read_csv(as_csv(queue))) == 1
+    assert export.summary_pdf(batch, queue).startswith(b"%PDF")
+
+
 def test_too_many_pairs_are_refused():
     with pytest.raises(InputError, match="several parts"):
         request.each_with_each([None] * 4000, [None] * 4000)
@@ -217,9 +262,11 @@ def test_a_killed_batch_resumes_without_redoing_or_losing_work(many_pairs, tmp_p
     assert saved < pairs
     assert len(read_csv(out.read_bytes())) == pairs
 
-    compared, compare = [], run.compare
-    monkeypatch.setattr(run, "compare", lambda *a, **k: compared.append(1) or compare(*a, **k))
-    monkeypatch.setattr("workbench.documents.sources.analyse", None)
+    compared, compare = [], word_tests.compare
+    monkeypatch.setattr(
+        word_tests, "compare", lambda *a, **k: compared.append(1) or compare(*a, **k)
+    )
+    monkeypatch.setattr("workbench.documents.hands.analyse", None)
     monkeypatch.setattr("workbench.documents.analysis.analyse_page", None)
     cache.clear_memory()
     assert as_csv(workbench.screen(path, word_tests="all", cores=1)) == expected

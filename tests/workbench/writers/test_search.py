@@ -1,6 +1,10 @@
 """The writer library and `workbench identify`, on synthetic writing."""
 
+import gzip
 import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,8 +18,10 @@ from workbench.storage import method
 from workbench.storage.home import data_folder
 from workbench.validation.runs import validate_identification
 from workbench.writers import library as library_module
+from workbench.writers.gallery import read_samples
+from workbench.writers.grouping import group_files
 from workbench.writers.library import Library
-from workbench.writers.search import group_files, read_samples
+from workbench.writers.names import lookalikes
 
 TEXTS = (
     "The ferry left the harbour before dawn and nobody on board could say when it would return. "
@@ -44,7 +50,7 @@ def folder(tmp_path_factory):
 @pytest.fixture
 def library(folder):
     library = Library(workbench.load_model())
-    assert library.enrol(read_samples(folder / "index.csv")) == []
+    assert library.enrol(read_samples(folder / "index.csv")).left_out == []
     return library
 
 
@@ -71,13 +77,13 @@ def test_a_real_writer_fits_and_a_stranger_does_not(corpus, tmp_path):
 
 def test_the_library_answers_as_the_index_does(folder, library):
     (from_index,) = workbench.identify(folder / "2-2.inkml", folder / "index.csv")
-    assert workbench.identify(folder / "2-2.inkml") == [from_index]
+    assert workbench.identify(folder / "2-2.inkml")[0].as_dict() == from_index.as_dict()
 
 
 def test_a_removed_writer_is_gone_from_searches_and_from_the_file(folder, library):
     assert workbench.identify(folder / "2-2.inkml")[0].ranking.candidates[0].writer == "7"
-    library.remove("7")
-    library.remove("007", library.samples("007")[0])
+    library.remove(library.samples("7"))
+    library.remove(library.samples("007")[:1])
 
     assert library.writers() == {"007": 1, "Ж, *B*": 2}
     assert "7" not in [
@@ -90,7 +96,7 @@ def test_a_removed_writer_is_gone_from_searches_and_from_the_file(folder, librar
 def test_enrolment_keeps_the_good_files_and_names_the_rest(folder, library, tmp_path):
     (tmp_path / "empty.png").touch()
     files = folder / "4-0.inkml", tmp_path / "empty.png", folder / "1-0.inkml"
-    empty, twice = library.enrol([(" Writer  D ", source_at(str(file))) for file in files])
+    empty, twice = library.enrol([(" Writer  D ", source_at(str(file))) for file in files]).left_out
     assert "empty.png" in empty
     assert "already, under 007" in twice
     assert library.writers()["Writer D"] == 1
@@ -104,6 +110,46 @@ def test_an_upgrade_analyses_the_library_again_from_its_originals(folder, librar
     library.known(lambda *step: steps.append(step[1:]))
     assert steps[-1] == (6, 6)
     assert workbench.identify(folder / "1-2.inkml") == before
+
+
+def test_a_renamed_writer_keeps_their_files_and_their_scores(folder, library):
+    files, (before,) = library.samples("7"), workbench.identify(folder / "2-2.inkml")
+    library.rename("7", " Seven ")
+    (after,) = workbench.identify(folder / "2-2.inkml")
+    assert library.samples("Seven") == files
+    assert after.ranking.candidates[0] == before.ranking.candidates[0]._replace(writer="Seven")
+    library.rename("Seven", "007")
+    assert library.writers() == {"007": 4, "Ж, *B*": 2}
+
+
+def test_names_that_differ_only_in_case_are_noticed():
+    new = ["ann  lee", "Bo", "bo", "Cy", "cy", "Di", "STRASSE"]
+    found = lookalikes(new, ["Ann Lee", "Cy", "cy", "Straße"])
+    assert found == {"ann lee": "Ann Lee", "bo": "Bo", "STRASSE": "Straße"}
+
+
+@pytest.mark.parametrize(
+    "damage",
+    ["UPDATE hands SET profile = x'00'", "UPDATE hands SET shapes = x''", "DELETE FROM hands"],
+)
+def test_damaged_features_are_made_again_from_the_originals(folder, library, damage):
+    with closing(sqlite3.connect(data_folder() / "writer-library.sqlite")) as db, db:
+        db.execute(damage)
+    from_index = workbench.identify(folder / "2-2.inkml", folder / "index.csv")
+    assert workbench.identify(folder / "2-2.inkml")[0].ranking == from_index[0].ranking
+
+
+def test_a_library_of_release_0_1_opens_whole(folder, home):
+    """That release enrolled three synthetic files, by the hands with seeds 1 and 2."""
+    packed = Path(__file__).with_name("format-1.sqlite.gz").read_bytes()
+    (home / "writer-library.sqlite").write_bytes(gzip.decompress(packed))
+    library = Library(workbench.load_model())
+    assert library.writers() == {"Writer B": 2, "Writer Ж": 1}
+    samples = library.samples("Writer B")
+    assert [each.name for each in samples] == ["two.inkml.gz", "Ж letter.inkml.gz"]
+    assert all(library.read(each).startswith(b"\x1f\x8b") for each in samples)
+    searches = workbench.identify([folder / "1-2.inkml", folder / "2-2.inkml"])
+    assert [each.ranking.candidates[0].writer for each in searches] == ["Writer Ж", "Writer B"]
 
 
 def test_a_file_that_is_itself_enrolled_is_called_so(folder, library):

@@ -12,22 +12,37 @@
 
 #facts((("Screening", data.title),) + data.facts)
 
-= What the miss rate costs and saves
+#for note in data.notes { par(note) }
 
-#grid(
-  columns: (1fr, 1fr),
-  column-gutter: 14pt,
-  chart(data.chart),
-  [
-    The curve comes from validation on writers that the model was not fitted on. The dot is the
-    miss rate that was chosen here.
+#if data.chart == false [
+  = Cautions
 
-    #list(..data.cautions)
-  ],
-)
+  #list(..data.cautions)
+] else [
+  = What the miss rate costs and saves
+
+  #grid(
+    columns: (1fr, 1fr),
+    column-gutter: 14pt,
+    chart(data.chart),
+    [
+      #data.basis
+
+      #list(..data.cautions)
+    ],
+  )
+]
+
+#if data.duplicates.len() > 0 [
+  = Duplicate files
+
+  #data.on_duplicates
+
+  #list(..data.duplicates)
+]
 
 #if data.problems.len() > 0 [
-  = Files that could not be read
+  = Files that could not be analysed
 
   Every pair that holds one of these files is referred.
 
