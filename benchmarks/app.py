@@ -30,7 +30,6 @@ SCREENS = (
     "Report",
     "Case file",
 )
-IDLE_SECONDS = 0.33  # how long a tab must be quiet before it counts as settled
 
 
 def time_app(inputs: Inputs) -> Iterator[Timing]:
@@ -41,7 +40,7 @@ def time_app(inputs: Inputs) -> Iterator[Timing]:
     def timed(feature: str, size: str, action: Callable[[], object]) -> Timing:
         cpu, clock = sum(server.cpu_times()[:2]), time.perf_counter()
         action()
-        waited = time.perf_counter() - clock - IDLE_SECONDS
+        waited = time.perf_counter() - clock
         used = sum(server.cpu_times()[:2]) - cpu
         return Timing(f"App: {feature}", size, used, waited, server.memory_info().rss / 1e6)
 
@@ -95,8 +94,7 @@ def _many_documents(inputs: Inputs, tab: Tab, count: int) -> Steps:
         tab.settle()
 
     def move_slider() -> None:
-        tab.main.get_by_role("slider").press("ArrowRight")
-        tab.settle()
+        tab.slide("ArrowRight")
 
     yield "open a screening, each with each", open_latest
     yield "change its miss rate", move_slider

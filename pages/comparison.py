@@ -25,7 +25,7 @@ from workbench.charts.scale import scale_chart
 from workbench.charts.specimen import Specimen
 from workbench.charts.words import match_title, matched_word_chart
 from workbench.results.error_rates import quoted_basis, quoted_rows
-from workbench.results.finding import evidence_rows, part_rows
+from workbench.results.finding import evidence_rows, level_text, part_rows, with_labels
 
 WORDS_SHOWN = 5
 
@@ -60,7 +60,13 @@ def matrix_cell(questioned: str, writer: str) -> str:
         return "not run"
     run = runs[-1].record
     stale = " · stale" if bench.stale(run) else ""
-    return outcome(run, "\n") + stale
+    parts = bench.finding(run).parts if run.abstained else ()
+    hands = (
+        f"hand {part.label}: {'no result' if found.abstention else level_text(found.level)}"
+        for part in parts
+        for found in [part.finding]
+    )
+    return ("\n".join(hands) or outcome(run, "\n")) + stale
 
 
 def show_matrix() -> None:
@@ -224,7 +230,10 @@ def show_result(pair: tuple[str, str], runs: list[Entry[Run]]) -> None:
     if finding.observations:
         st.subheader("For the examiner to weigh")
         bullets(finding.observations)
-    limitations = [each for each in finding.limitations if each != finding.abstention]
+    labels = run.questioned, *run.references
+    limitations = [
+        with_labels(each, labels) for each in finding.limitations if each != finding.abstention
+    ]
     if limitations := [*picked_from_many(case.details), *limitations]:
         st.subheader("Limitations")
         bullets(limitations)

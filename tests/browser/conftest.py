@@ -183,6 +183,12 @@ class Tab:
         self.page.get_by_role("option", name=option).click()
         self.settle()
 
+    def slide(self, key):
+        """Press a key on the screen's slider, which tells the app only after a pause."""
+        self._traffic.awaited.add("start")
+        self.main.get_by_role("slider").press(key)
+        self.settle()
+
     def turn_to(self, tab):
         self.page.get_by_role("tab", name=tab, exact=True).click()
 

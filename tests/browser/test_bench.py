@@ -7,8 +7,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
+import workbench
 from core.read import read_exhibit
 from core.words.edits import page_scale, page_setup
+from tests.core.read.test_pdf import FULL_PAGE, INK, SCAN, image, pdf
 from workbench.cases.records import Facts, Opinion, Run
 from workbench.cases.store import open_case
 
@@ -134,3 +136,17 @@ def test_bad_files_are_named_odd_columns_are_mapped_and_the_case_moves_whole(tab
     tab.click("Import the case")
     expect(tab.main).to_contain_text(before.details.title)
     assert open_case(CASE).read().head == before.head
+
+
+def test_a_pdf_with_a_picture_and_pen_strokes_asks_which_is_the_exhibit(tab, tmp_path):
+    (tmp_path / "form.pdf").write_bytes(pdf(FULL_PAGE + INK, image(SCAN)))
+    tab.visit("exhibits", CASE)
+    tab.click("Add exhibits")
+    tab.upload(tmp_path / "form.pdf")
+    tab.click("Add to the case")
+    tab.click("Add this layer")
+    assert open_case(CASE).read().questioned == ["Q1"]
+    tab.main.get_by_text("The pen strokes alone").click()
+    tab.click("Add this layer")
+    expect(tab.main).to_contain_text("Pen data, 2 strokes")
+    assert workbench.inspect(tmp_path / "form.pdf", layer="picture")["kind"] == "scan"

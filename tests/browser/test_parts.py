@@ -1,6 +1,9 @@
 """Several hands on a page or among references, and the examiner's last word on them."""
 
+import io
+
 import pytest
+from PIL import Image
 
 from core.model import load_model
 from tests import two_hands
@@ -121,10 +124,11 @@ def test_references_that_disagree_are_named_and_hold_back_a_level_until_settled(
 
 def test_one_writing_seen_twice_is_overruled_with_a_reason_and_the_report_says_so(tab, pdf_text):
     page = two_hands.reference(FIRST_HAND)
-    file = case_of(page, Borrower=[page])
+    file = case_of(page, Borrower=[page + b"\n"])
     verdict = tab.page.locator(".st-key-verdict")
     tab.visit("comparison", file.id)
     tab.click("Run the comparison")
+    tab.fill("Examiner", "Examiner 1")
     tab.click("Record the ruling and compare again")
     expect(tab.main).to_contain_text("Give the reason")
     expect(verdict).to_contain_text("No result")
@@ -140,3 +144,17 @@ def test_one_writing_seen_twice_is_overruled_with_a_reason_and_the_report_says_s
     tab.go("Comparison")
     tab.click("Take the ruling back")
     expect(tab.main).to_contain_text("This result is stale. The examiner's rulings have changed")
+
+
+def test_whole_pages_go_to_parts_of_their_own(tab):
+    sheet, stack = Image.open(io.BytesIO(two_hands.note())), io.BytesIO()
+    sheet.save(stack, "TIFF", save_all=True, append_images=[sheet] * 4, compression="tiff_lzw")
+    file = case_of(stack.getvalue())
+    tab.visit("exhibits", file.id)
+    tab.turn_to("Parts")
+    tab.click("Give whole pages to a part")
+    tab.choose("Pages", "2")
+    tab.page.get_by_text("Give writing to a part").click()  # closes the list
+    tab.click("Divide the exhibit")
+    case = file.read()
+    assert [case.page_numbers(label) for label in case.questioned] == [[0, 2, 3, 4], [1]]

@@ -6,6 +6,7 @@ from itertools import product
 
 import streamlit as st
 
+from core.errors import InputError
 from core.evidence.finding import Finding, Ruling
 from workbench.app import session
 from workbench.app.editing import page_name
@@ -39,7 +40,9 @@ def show_parts(bench: Bench, questioned: str, finding: Finding) -> None:
         accept_button(bench, questioned, hands)
     with left:
         number = _pick_place(bench, product([questioned], bench.page_numbers(questioned)))[1]
-        show_page(bench, questioned, number, marks=hand_marks(bench, questioned, number, hands))
+        show_page(
+            bench, questioned, number, marks=hand_marks(bench, questioned, number, hands), low=True
+        )
 
 
 def show_disagreeing(bench: Bench, run: Run, finding: Finding) -> None:
@@ -58,6 +61,7 @@ def show_disagreeing(bench: Bench, run: Run, finding: Finding) -> None:
             label,
             number,
             marks=[Mark(words[row].box, colour=1) for row in rows[label, number]],
+            low=True,
         )
     with right, st.container(key="disagreeing"):
         for place, odd in rows.items():
@@ -93,6 +97,8 @@ def ruling_form(
         reason = st.text_area("Your reason", key=key, height=80, persist_state="session").strip()
         if st.button("Record the ruling and compare again"):
             with attempt():
+                if not bench.file.by:
+                    raise InputError("A ruling needs your name. Type it in the sidebar.")
                 bench.file.append(Ruled(*pair, ruling, reason), head=bench.case.head)
                 then()
 

@@ -18,11 +18,13 @@ _WATCHER = st.components.v2.component(
     "lock_watcher",
     js="""export default function ({ data, setTriggerValue }) {
       clearInterval(globalThis.lockWatcher);
-      globalThis.lockWatcher = setInterval(async () => {
+      const own = (globalThis.lockWatcher = setInterval(async () => {
         const query = new URLSearchParams({ case: data.case });
         const answer = await fetch(`/locks?${query}`).catch(() => null);
-        if (answer?.ok && (await answer.text()) !== data.state) setTriggerValue("changed", true);
-      }, 1500);
+        const changed = answer?.ok && (await answer.text()) !== data.state;
+        // An answer that a redraw has overtaken would cause another, and swallow a click.
+        if (changed && own === globalThis.lockWatcher) setTriggerValue("changed", true);
+      }, 1500));
     }""",
 )
 

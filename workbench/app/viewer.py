@@ -63,8 +63,9 @@ def show_page(
     number: int,
     tools: Sequence[Tool] = ("move", "ruler"),
     marks: Sequence[Mark] = (),
+    low: bool = False,
 ) -> Gesture | None:
-    """One to a screen. The first tool is in hand to begin with."""
+    """One to a screen. The first tool is in hand to begin with. `low` leaves room below."""
     held, page = bench.case.exhibits[label], bench.page(label, number)
     setup = page_setup(bench.case.edits(label), number)
     sheet, picture = _picture(held.sha256, repr(held.columns), number, bench, label)
@@ -89,6 +90,7 @@ def show_page(
             "masks": setup.masks,
             "keeps": setup.keeps,
             "colours": HAND_COLOURS,
+            "low": low,
             "tools": list(tools),
             "words": [asdict(mark) for mark in marks],
             "selected": selected_boxes(bench, label, number),

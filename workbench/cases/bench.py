@@ -153,9 +153,6 @@ class Bench:
         finding = compare(
             documents[0], documents[1:], self.model, miss_rate, exhibits, rulings=ruled
         )
-        if finding.disagreeing:
-            order = f"The references were given in the order {', '.join(references)}."
-            finding = replace(finding, limitations=(*finding.limitations, order))
         stored = dump_finding(finding)
         run = Run(
             questioned=questioned,

@@ -165,18 +165,21 @@ class Register:
         self.regions[whole.id.file] += record.regions
         for letter in sorted({FIRST_PART, *(region.part for region in record.regions)}):
             part = ExhibitId(whole.id.file, letter)
-            if letter == FIRST_PART or part not in self.held:
-                held = self.held.get(part) or replace(whole, id=part, label=whole.label + letter)
-                content = record.contents.get(letter, held.facts.content)
-                self._put(replace(held, facts=replace(held.facts, content=content)))
+            held = self.held.get(part) or replace(whole, id=part, label=whole.label + letter)
+            self._put(_described(held, record.contents.get(letter, held.facts.content)))
 
     def _merge(self, part: ExhibitId, into: ExhibitId) -> None:
         regions = self.regions[part.file]
         regions[:] = [replace(r, part=into.part) if r.part == part.part else r for r in regions]
-        del self.held[part]
+        contents = self.held[into].facts.content, self.held.pop(part).facts.content
+        self._put(_described(self.held[into], "; ".join(filter(None, contents))))
         if len(self.parts(into)) == 1:
             del self.held[into]
             regions.clear()
+
+
+def _described(held: Held, content: str) -> Held:
+    return replace(held, facts=replace(held.facts, content=content))
 
 
 def _serial(label: str) -> int:

@@ -99,7 +99,9 @@ def _check_work(case: Case, record: Record) -> None:
         case records.Run():
             _need((record.questioned, record.writer) in case.pairs, _CHANGED_MEANWHILE)
         case records.Ruled():
-            _subject(case, record)
+            subject = _subject(case, record)
+            if record.ruling == "separate_writings" and record.holds:
+                _check_separate(case, subject)
             _need(record.reason.strip() or not record.holds, "Give the reason for your ruling.")
         case records.Opinion():
             _check_opinion(case, record)
@@ -118,6 +120,18 @@ def _check_work(case: Case, record: Record) -> None:
             )
         case records.ReviewEnded():
             _need(case.reviewer, "The review has ended already.")
+
+
+def _check_separate(case: Case, subject: Subject) -> None:
+    questioned, *references = map(
+        case.register.held.__getitem__, (subject.questioned, *subject.references)
+    )
+    for held in references:
+        _need(
+            held.sha256 != questioned.sha256 or held.id.part or questioned.id.part,
+            f"{questioned.label} and {held.label} are one file, byte for byte, so they cannot be "
+            "separate writings. Withdraw one of them.",
+        )
 
 
 def _check_opinion(case: Case, opinion: records.Opinion) -> None:

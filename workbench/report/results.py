@@ -13,7 +13,7 @@ from workbench.charts.specimen import Specimen
 from workbench.charts.words import extremes, match_name, matched_word_chart
 from workbench.report.wording import Wording, numbered_term, short_terms
 from workbench.results.error_rates import quoted_basis, quoted_rows, rates_in_words
-from workbench.results.finding import evidence_rows, log_lr_text
+from workbench.results.finding import evidence_rows, log_lr_text, with_labels
 
 CHARTED_WORDS = 4  # of the most alike, and as many of the least
 _NAMES_A_TEST = re.compile(r"\bK[SL]\b")  # only the annex says what these are
@@ -34,7 +34,7 @@ def result_data(
         "abstained": finding.abstention is not None,
         "scale": scale_chart(finding.level, finding.bounds, short_terms(wording)),
         "limitations": [
-            _with_labels(each, specimens)
+            with_labels(each, [s.label for s in specimens])
             for each in finding.limitations
             if each != finding.abstention and not _NAMES_A_TEST.search(each)
         ],
@@ -70,11 +70,6 @@ def result_data(
 def measurement_data(specimens: Sequence[Specimen]) -> dict[str, Any]:
     measured = side_by_side(specimens)
     return {"rows": measurement_rows(measured), "chart": ranges_chart(measured)}
-
-
-def _with_labels(limitation: str, specimens: Sequence[Specimen]) -> str:
-    """A finding counts its references from 1, and a report knows them as K4 or K7."""
-    return re.sub(r"\breference (\d+)\b", lambda n: specimens[int(n[1])].label, limitation)
 
 
 def _hand(part: Part, specimens: Sequence[Specimen], wording: Wording) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """A finding as data and as text, the same for the screen, the command line and the report."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import asdict
 from math import inf
@@ -120,6 +121,11 @@ def evidence_rows(finding: Finding) -> list[dict[str, str]]:
         }
         for name, statistic, p_value, weight in lines
     ]
+
+
+def with_labels(limitation: str, labels: Sequence[str]) -> str:
+    """A finding counts its references from 1; `labels` are the exhibits', questioned first."""
+    return re.sub(r"\breference (\d+)\b", lambda number: labels[int(number[1])], limitation)
 
 
 def part_rows(finding: Finding) -> list[dict[str, str]]:

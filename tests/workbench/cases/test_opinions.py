@@ -95,3 +95,9 @@ def test_a_ruling_holds_for_its_own_writing_and_lapses_with_it(file, pen_file, l
     assert rulings(file.read(), *PAIR) == Rulings(one_hand=True)
     file.append(Ruled(*PAIR, "one_hand", "", holds=False))
     assert rulings(file.read(), *PAIR) == Rulings()
+
+
+def test_one_file_cannot_be_ruled_to_be_two_writings(file, pen_file):
+    file.add_exhibit(pen_file(1), "again.csv", "reference", Facts(writer="Writer A"))
+    with pytest.raises(InputError, match="Q1 and K2 are one file"):
+        file.append(Ruled(*PAIR, "separate_writings", "why"))

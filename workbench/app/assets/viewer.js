@@ -277,5 +277,6 @@ class Viewer {
 
 export default function (component) {
   const root = component.parentElement.querySelector(".viewer");
+  root.classList.toggle("low", component.data.low);
   (root.viewer ??= new Viewer(root)).show(component);
 }
