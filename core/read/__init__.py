@@ -14,15 +14,18 @@ from core.exhibit import Exhibit, PenPage, sha256_of
 from core.read import limits
 from core.read.layers import LAYER, chosen_layer
 from core.read.pages import naming
+from core.read.pen import require_strokes
 from core.read.text import decode
 
 # For choosing files from a folder or a dialog. Reading never depends on them.
 SCAN_EXTENSIONS = ("png", "jpg", "jpeg", "tif", "tiff", "bmp", "webp", "heic", "heif", "pdf")
 PEN_EXTENSIONS = (
     "inkml", "xml", "csv", "tsv", "txt", "txyp", "gz", "svc", "unp", "dat", "xoj", "xopp", "dhw",
+    "svg", "json", "rm", "rmdoc",
 )  # fmt: skip
 EXTENSIONS = SCAN_EXTENSIONS + PEN_EXTENSIONS
 
+ZIP = b"PK\x03\x04"
 IMAGE_SIGNATURES = {
     "PNG": rb"\x89PNG",
     "JPEG": rb"\xff\xd8\xff",
@@ -68,12 +71,15 @@ def read_exhibit(
                 from core.read.image import read_image
 
                 return Exhibit("scan", sha256, read_image(data, kind, name, colour))
-        if b"%PDF-" in data[:1024]:
+        if b"%PDF-" in data[:1024] and not data.startswith(ZIP):
             from core.read.pdf import read_pdf
 
             found, pages = read_pdf(data, name, colour, layer)
             return Exhibit(found, sha256, pages)
-        return Exhibit("pen", sha256, tuple(_pen_pages(data, roles)))
+        written = _pen_pages(data, roles, layer)
+        require_strokes(len(written))
+        limits.check_pages(len(written))
+        return Exhibit("pen", sha256, tuple(written))
 
 
 def _check_size(size: int) -> None:
@@ -89,11 +95,23 @@ def _unzipped(data: bytes) -> bytes:
     return content
 
 
-def _pen_pages(data: bytes, columns: Mapping[str, str] | None) -> list[PenPage]:
+def _pen_pages(data: bytes, columns: Mapping[str, str], layer: str | None) -> list[PenPage]:
     if data.startswith(b"ACECAD_DIGIMEMO"):
         from core.read.digimemo import read_digimemo
 
         return read_digimemo(data)
+    if data.startswith(b"reMarkable .lines file"):
+        from core.read.remarkable import read_remarkable
+
+        return read_remarkable(data)
+    if data.startswith(ZIP):
+        from core.read.archive import read_archive
+
+        return read_archive(data)
+    if data.startswith((b"SDI\0", b"SCD\0")):
+        from core.read.markup import ISO_19794_7
+
+        raise InputError(ISO_19794_7)
     # Only numbers and keywords are read, so a name or a remark may be in any encoding.
     text = decode(data, errors="replace")
     start = text[:100_000].lstrip()
@@ -107,8 +125,12 @@ def _pen_pages(data: bytes, columns: Mapping[str, str] | None) -> list[PenPage]:
     if start.startswith("<"):
         from core.read.markup import read_markup
 
-        return read_markup(text)
-    if re.search(r"^\.(VERSION|COORD|PEN_DOWN)\b", start, re.MULTILINE):
+        return read_markup(text, layer)
+    if re.match(r'\[\s*[\[{\]]|\{\s*"', start):
+        from core.read.signature_pad import read_signature_pad
+
+        return read_signature_pad(text)
+    if re.search(r"^\.(VERSION|COORD|INCLUDE|PEN_DOWN)\b", start, re.MULTILINE):
         from core.read.unipen import read_unipen
 
         return read_unipen(text)

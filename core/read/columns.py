@@ -22,9 +22,9 @@ USUAL_NAMES = {
     "y": _POSITION.format("y") + " pointy offsety clienty",
     "stroke": "stroke strokeid strokenr strokeno strokenum strokenumber strokeindex strokeidx "
     "trace traceid",
-    "down": "down pendown ispendown isdown penstatus penstate onsurface contact touching button "
-    "buttonstatus pen",
-    "t": "t time timestamp ts elapsed elapsedtime seconds milliseconds millis ms",
+    "down": "down pendown ispendown isdown penstatus penstate onsurface contact touching buttons "
+    "button buttonstatus pen",
+    "t": "t time timestamp ts elapsed elapsedtime seconds milliseconds millis ms ticks",
     "pressure": "pressure p force f penpressure normalpressure press",
     "page": "page pageid pagenr pageno pagenumber",
 }
@@ -36,7 +36,7 @@ UNITS_PER_MM = {
     "pt": 72 / MM_PER_INCH,
     "himetric": 100,
 }
-_UNIT = re.compile(r"[(\[]([^()\[\]]*)[)\]]$|[ _/](mm|cm|in|pt|px|s|sec|ms|us|μs|ns)$")
+_UNIT = re.compile(r"[(\[]([^()\[\]]*)[)\]]$|[ _/](mm|cm|in|pt|px|s|sec|ms|us|μs|100ns|ns|ticks)$")
 
 
 class UnknownColumns(InputError):

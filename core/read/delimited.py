@@ -12,9 +12,10 @@ from core.errors import InputError
 from core.exhibit import PenPage
 from core.read import limits, table
 from core.read.axes import upright
+from core.read.clock import SECONDS_IN, clock_times, in_seconds
 from core.read.columns import UNITS_PER_MM, positions, unit, unknown_columns, usual_roles
-from core.read.numbers import parse_numbers, parse_times, thousands_mark
-from core.read.pen import Samples, in_seconds, pen_page, require_strokes
+from core.read.numbers import MISSING, parse_numbers, thousands_mark
+from core.read.pen import Samples, held, pen_page, require_strokes
 
 # Many devices report no pressure for a sample or two as the pen lands or lifts.
 SHORTEST_HOVER = 5
@@ -31,30 +32,39 @@ def read_delimited(text: str, columns: Mapping[str, str] | None = None) -> list[
     first = list(islice(rows, ROWS_TO_TELL_LOCALE))
     mark = thousands_mark(zip(*(row for _, row in first), strict=False))
     for line, row in chain(first, rows):
+        if row[0].startswith("# ") and not NUMBER.fullmatch(row[where["x"]]):
+            continue  # a remark that happens to hold separators
         lines.append(line)
         picked.append(pick(row))
     require_strokes(len(lines))
     cells = {role: [row[i] for row in picked] for i, role in enumerate(where)}
     del picked
+    for role in cells.keys() - {"x", "y"}:
+        if all(cell.strip().lower() in MISSING for cell in cells[role]):
+            del cells[role]
 
     # Parsed together, so that one reading of "1,234" holds for both.
     xy = parse_numbers(cells["x"] + cells["y"], lines * 2, mark).reshape(2, -1).T
-    t = in_seconds(parse_times(cells["t"], lines)) if "t" in cells else None
+    across, downward = (UNITS_PER_MM.get(unit(header[where[axis]])) for axis in "xy")
+    if across and downward:
+        xy[:, 1] *= across / downward
+    t = _seconds(cells["t"], lines, header[where["t"]]) if "t" in cells else None
     pressure = parse_numbers(cells["pressure"], lines) if "pressure" in cells else None
     down = np.ones(len(xy), bool)
-    if "down" in cells:
-        down = _held(parse_numbers(cells["down"], lines)) > 0
+    state = _pen_state(cells["down"], lines, header[where["down"]]) if "down" in cells else None
+    if state is not None:
+        down = state
     elif pressure is not None and (pressure > 0).any():
-        down = ~(_held(pressure) <= 0)
+        down = ~(held(pressure) <= 0)
     if "stroke" in cells:
         labels = _labels(cells["stroke"])
         starts = _changes(labels)
-        if "down" not in cells and not _records_hover(down, int(starts.sum()) + 1):
+        if state is None and not _records_hover(down, int(starts.sum()) + 1):
             down[:] = True
         down &= labels >= 0
     else:
         starts = _unmarked_starts(xy, t, np.array(lines), down)
-        if not starts.any() and down.all() and "down" not in cells and pressure is None:
+        if not starts.any() and down.all() and state is None and pressure is None:
             raise unknown_columns("nothing shows where the pen was lifted", header)
     samples = Samples(xy, np.cumsum(starts | _changes(down)), t, pressure)
 
@@ -62,8 +72,7 @@ def read_delimited(text: str, columns: Mapping[str, str] | None = None) -> list[
     numbers = np.unique(page[down])
     require_strokes(len(numbers))
     limits.check_pages(len(numbers))
-    units_per_mm = UNITS_PER_MM.get(unit(header[where["x"]]))
-    return [upright(pen_page(samples[down & (page == n)], units_per_mm)) for n in numbers]
+    return [upright(pen_page(samples[down & (page == n)], across)) for n in numbers]
 
 
 def _header_and_rows(text: str) -> tuple[list[str], Iterator[table.Row]]:
@@ -87,19 +96,32 @@ def _header_and_rows(text: str) -> tuple[list[str], Iterator[table.Row]]:
     )
 
 
+def _seconds(cells: list[str], lines: list[int], name: str) -> Floats:
+    if (t := clock_times(cells)) is not None:
+        return t
+    stated = SECONDS_IN.get(unit(name) or name.strip().casefold())
+    return in_seconds(parse_numbers(cells, lines), [stated] if stated else [])
+
+
+def _pen_state(cells: list[str], lines: list[int], name: str) -> Bools | None:
+    """A browser's `buttons` has the tip as its lowest bit. Its `button` only says which one
+    changed: 0 for the tip, and -1 for none."""
+    values, name = held(parse_numbers(cells, lines)), name.strip().casefold()
+    if name == "buttons":
+        return values % 2 == 1
+    if name == "button" and ((values < 0).any() or not (values == 1).any()):
+        return None
+    return values > 0
+
+
 def _changes(values: Floats | Bools) -> Bools:
     return np.r_[False, values[1:] != values[:-1]]
-
-
-def _held(values: Floats) -> Floats:
-    """A missing value repeats the one above it."""
-    return values[np.maximum.accumulate(np.where(np.isnan(values), 0, np.arange(len(values))))]
 
 
 def _labels(cells: list[str]) -> Floats:
     """Stroke or page labels as numbers. Names are numbered in order of appearance."""
     try:
-        return np.nan_to_num(_held(parse_numbers(cells, range(len(cells)))))
+        return np.nan_to_num(held(parse_numbers(cells, range(len(cells)))))
     except InputError:
         seen: dict[str, int] = {}
         return np.array([seen.setdefault(cell.strip(), len(seen)) for cell in cells], float)

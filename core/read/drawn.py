@@ -50,10 +50,14 @@ class Line:
         return self.shade > PALE and self.width > WIDEST_PEN
 
     @property
+    def is_rectilinear(self) -> bool:
+        steps = np.abs(np.diff(self.xy, axis=0))
+        return not self.curved and bool((steps.min(axis=1) <= 1e-4 * steps.max(axis=1)).all())
+
+    @property
     def is_figure(self) -> bool:
         """A rule, a box, a circle or a grid, as a program draws them."""
-        steps = np.abs(np.diff(self.xy, axis=0))
-        if not self.curved and (steps.min(axis=1) <= 1e-4 * steps.max(axis=1)).all():
+        if self.is_rectilinear:
             return True
         closed = np.abs(self.xy[0] - self.xy[-1]).max() <= 1e-4 * self.size
         return self.segments <= (FIGURE_SEGMENTS if closed else 0 if self.curved else 3)

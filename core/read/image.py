@@ -7,25 +7,35 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import numpy as np
-from PIL import ExifTags, Image, ImageChops, ImageFilter, ImageOps
+from PIL import ExifTags, Image, ImageChops, ImageFilter, ImageOps, PngImagePlugin, TiffImagePlugin
 
 from core.arrays import Image as Pixels
 from core.errors import InputError
-from core.exhibit import MM_PER_INCH, ScanPage
+from core.exhibit import ScanPage
 from core.read import limits
 from core.read.pages import LazyPages
+from core.read.resolution import plausible_dpi, stated_resolution
 
 # Our own limit is checked on each page before it is decoded. Pillow's is below A4 at 1200 dpi.
 Image.MAX_IMAGE_PIXELS = None
+# Its own decoder garbles uncompressed 16-bit planes.
+TiffImagePlugin.READ_LIBTIFF = True
+# It has no mode for 16-bit grey with alpha, so the two samples are read as one of 32 bits.
+for _order in (TiffImagePlugin.II, TiffImagePlugin.MM):
+    for _extra in (0, 1, 2):
+        TiffImagePlugin.OPEN_INFO[_order, 1, (1,), 1, (16, 16), (_extra,)] = "I", "I;32N"
+TiffImagePlugin.OPEN_INFO[TiffImagePlugin.MM, 0, (1,), 1, (16,), ()] = "I;16B", "I;16B"
+PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY  # editors store long histories
 # Damage is reported once, as an input error.
 warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.TiffImagePlugin")
 
 TAG = ExifTags.Base
-SCREEN_DPI = 96  # programs write 72 or 96 when they do not know
-LONGEST_PAPER_MM = 450
-SHORTEST_PAPER_MM = 30
 LONGEST_TINT = 2000  # pixels
 GREY_SPREAD = 8  # levels between the channels of a grey picture that was stored as colour
+UNUSUAL_SAMPLES = (
+    "its pixels are stored in an unusual form that cannot be read. Save it as 8-bit or 16-bit "
+    "grey or RGB."
+)
 CAMERA_TAGS = (TAG.FocalLength, TAG.FNumber)
 
 
@@ -49,16 +59,6 @@ def read_image(data: bytes, kind: str, name: str, colour: bool) -> Sequence[Scan
     return LazyPages(len(frames), decode, name)
 
 
-def plausible_dpi(dpi: float, width: int, height: int) -> float | None:
-    """The stated resolution, unless it is a program's default or implies no real sheet."""
-    if not dpi > SCREEN_DPI + 1:
-        return None
-    if not SHORTEST_PAPER_MM <= max(width, height) / dpi * MM_PER_INCH <= LONGEST_PAPER_MM:
-        return None
-    # PNG and BMP store whole pixels a metre, which turns 300 into 299.9994.
-    return float(round(dpi)) if abs(dpi - round(dpi)) < 0.03 else dpi
-
-
 def dark_on_light(grey: Pixels) -> Pixels:
     """Invert a negative, such as a fax of the other polarity: black, with only thin white marks."""
     if (grey[::8, ::8] < 32).mean() < 0.7:
@@ -80,10 +80,15 @@ def tint(rgb: Image.Image, size: tuple[int, int]) -> Pixels | None:
 @contextmanager
 def _opened(data: bytes, kind: str) -> Iterator[Image.Image]:
     try:
-        yield Image.open(io.BytesIO(data), formats=[kind])
+        file = io.BytesIO(data)  # Image.open would hide why a TIFF cannot be opened
+        yield (
+            TiffImagePlugin.TiffImageFile(file) if kind == "TIFF" else Image.open(file, "r", [kind])
+        )
     except InputError:
         raise
     except Exception as error:  # on damaged data the decoders raise errors of every type
+        if str(error) == "unknown pixel mode":
+            raise InputError(UNUSUAL_SAMPLES) from error
         raise InputError(
             f"the {kind} image is damaged or cut short. Copy or scan it again."
         ) from error
@@ -109,12 +114,13 @@ def _page_frames(image: Image.Image) -> list[int]:
 
 def _page(image: Image.Image, colour: bool) -> ScanPage:
     exif = image.getexif()
-    stated = image.info.get("dpi") or image.info.get("resolution") or (0, 0)
-    across, down = (float(value) for value in stated)
+    if exif.get(TAG.BitsPerSample) == (16, 16) and exif.get(TAG.PlanarConfiguration) == 2:
+        raise InputError(UNUSUAL_SAMPLES)
+    across, down, per_inch = stated_resolution(image)
     if exif.get(TAG.Orientation) in (5, 6, 7, 8):
         across, down = down, across
     photographed = any(tag in exif.get_ifd(ExifTags.IFD.Exif) for tag in CAMERA_TAGS)
-    to_scale = "dpi" in image.info and not photographed
+    to_scale = per_inch and not photographed
     ImageOps.exif_transpose(image, in_place=True)
     grey, rgb = _grey(image), _rgb(image)
     dpi = max(across, down)
@@ -141,6 +147,8 @@ def _rgb(image: Image.Image) -> Image.Image | None:
 
 
 def _grey(image: Image.Image) -> Image.Image:
+    if image.mode == "I" and image.getexif().get(TAG.BitsPerSample) == (16, 16):
+        image = _from_deep_grey_and_alpha(image)
     if image.mode.startswith(("I", "F")):
         return _from_deep_grey(image)
     if image.mode == "LAB":
@@ -157,6 +165,14 @@ def _grey(image: Image.Image) -> Image.Image:
     if on_white.getextrema() == (255, 255):  # white ink, held in alpha alone
         return ImageOps.invert(alpha)
     return on_white
+
+
+def _from_deep_grey_and_alpha(image: Image.Image) -> Image.Image:
+    samples = np.asarray(image).view(np.uint16).reshape(image.height, image.width, 2)
+    grey = _from_deep_grey(Image.fromarray(samples[..., 0].copy()))
+    if image.getexif().get(TAG.ExtraSamples) in (0, (0,)):  # a sample that is no alpha
+        return grey
+    return Image.merge("LA", [grey, Image.fromarray((samples[..., 1] >> 8).astype(np.uint8))])
 
 
 def _from_deep_grey(image: Image.Image) -> Image.Image:

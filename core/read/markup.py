@@ -12,10 +12,13 @@ from core.read.inkml import read_inkml
 from core.read.xournal import read_xournal
 
 READERS = {"ink": read_inkml, "WhiteboardCaptureSession": read_iam, "xournal": read_xournal}
+ISO_19794_7 = (
+    "it is signature data of ISO/IEC 19794-7, which cannot be read. Export it as CSV or InkML."
+)
 
 
-def read_markup(text: str) -> list[PenPage]:
-    """The pages of the pen data in an XML document, whichever format its elements show."""
+def read_markup(text: str, layer: str | None = None) -> list[PenPage]:
+    """The written pages of an XML document. Each `ink` element in it is a page of its own."""
     limits.check(text.count("<"), limits.XML_TAGS, "XML tags")
     limits.check(text.count("="), 4 * limits.XML_TAGS, "XML attributes")
     if "<!ATTLIST" in text:  # default attributes multiply as entities do
@@ -32,7 +35,22 @@ def read_markup(text: str) -> list[PenPage]:
         raise InputError(f"the XML is damaged or cut short ({error}). Export it again.") from error
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]
-    for element in root.iter():
-        if element.tag in READERS:
-            return READERS[element.tag](element)
-    raise InputError("it is XML, but not InkML, IAM or Xournal pen data. Export it as InkML.")
+    if root.tag == "SignatureSignTimeSeries":
+        raise InputError(ISO_19794_7)
+    if root.tag == "svg":
+        from core.read.svg import read_svg
+
+        limits.check_points(len(text) // 12)
+        return read_svg(root, text.lstrip(), layer)
+    found, pending = [], [root]
+    while pending:
+        if (element := pending.pop()).tag in READERS:
+            found.append(element)
+        else:
+            pending += reversed(element)
+    if not found:
+        raise InputError(
+            "it is XML, but not InkML, SVG, IAM or Xournal pen data. Export it as InkML."
+        )
+    limits.check_pages(len(found))
+    return [page for element in found for page in READERS[element.tag](element)]

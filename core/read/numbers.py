@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from datetime import datetime
 
 import numpy as np
 
@@ -40,16 +39,6 @@ def parse_numbers(cells: Sequence[str], lines: Sequence[int], likely: str = "") 
                 "Correct or remove that line."
             ) from error
     return values
-
-
-def parse_times(cells: Sequence[str], lines: Sequence[int]) -> Floats:
-    """Numbers, or ISO dates or times of day, which become seconds."""
-    if ":" in cells[0]:
-        with suppress(ValueError, TypeError):
-            day = "" if "-" in cells[0][:8] else "2000-01-01T"
-            moments = [datetime.fromisoformat(day + cell.strip()) for cell in cells]
-            return np.array([(moment - moments[0]).total_seconds() for moment in moments])
-    return parse_numbers(cells, lines)
 
 
 def _groups_thousands(cells: Sequence[str], mark: str, likely: str) -> bool:

@@ -15,6 +15,7 @@ LARGEST_VALUE = 1e15
 # A spike leaves the line by this many long ordinary steps, and lasts at most this many samples.
 SPIKE_STEPS = 6
 SPIKE_SAMPLES = 3
+COARSE_SAMPLES, COARSE_TICK = 3, 0.05  # samples to one time stamp, and seconds to the next
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,13 +46,15 @@ def require_strokes(count: int) -> None:
         raise InputError("it holds no pen strokes. Export it again with the writing in it.")
 
 
-def in_seconds(t: Floats) -> Floats:
-    """Times in an unstated unit. Pens report 2 to 2,000 times a second, which settles it."""
-    steps = np.diff(t)
-    steps = steps[(steps > 0) & (steps < LARGEST_VALUE)]
-    if not len(steps):
-        return t
-    return t / 1000.0 ** np.clip(np.ceil(np.log10(np.median(steps) / 0.4) / 3), 0, 3)
+def held(values: Floats) -> Floats:
+    """(n,) values in which a missing one repeats the one before it."""
+    return values[np.maximum.accumulate(np.where(np.isnan(values), 0, np.arange(len(values))))]
+
+
+def runs_of(rows: Floats, kept: Bools) -> list[Floats]:
+    """The unbroken runs of the kept rows."""
+    at = np.flatnonzero(kept)
+    return [rows[run] for run in np.split(at, np.flatnonzero(np.diff(at) > 1) + 1) if len(run)]
 
 
 def plain_numbers(values: Sequence[str] | str) -> Floats:
@@ -73,6 +76,8 @@ def pen_page(samples: Samples, units_per_mm: float | None = None) -> PenPage:
     starts = np.flatnonzero(np.diff(samples.stroke)) + 1
     limits.check_strokes(len(starts) + 1)
     t, pressure = _filled(samples.t), _filled(samples.pressure)
+    if t is not None:
+        t = _refined(t, samples.stroke)
     strokes = tuple(
         Stroke(
             samples.xy[start:stop],
@@ -129,6 +134,22 @@ def _filled(values: Floats | None) -> Floats | None:
         return None
     rows = np.arange(len(values))
     return values if known.all() else np.interp(rows, rows[known], values[known])
+
+
+def _refined(t: Floats, stroke: Ints) -> Floats | None:
+    """Under a coarse clock, such as a spreadsheet's tenths, take the samples to come evenly."""
+    new_stroke = np.r_[True, stroke[1:] != stroke[:-1]]
+    ticks = np.flatnonzero(new_stroke | np.r_[True, t[1:] != t[:-1]])
+    if len(t) < COARSE_SAMPLES * len(ticks) or np.median(np.diff(t[ticks])) < COARSE_TICK:
+        return t
+    whole = ~new_stroke[ticks[:-1]] & ~new_stroke[ticks[1:]]  # begun and ended within a stroke
+    if not whole.any():
+        return None
+    interval = np.diff(t[ticks])[whole].sum() / np.diff(ticks)[whole].sum()
+    if not interval > 0:
+        return None
+    even, owner = np.arange(len(t)) * interval, np.cumsum(new_stroke) - 1
+    return even + (np.bincount(owner, t - even) / np.bincount(owner))[owner]
 
 
 def _rising(t: Floats) -> Floats:

@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from core.arrays import Bools, Floats
 from core.errors import InputError
 from core.exhibit import PenPage
 from core.read import limits
 from core.read.axes import upright
-from core.read.pen import Samples, in_seconds, pen_page, plain_numbers
+from core.read.clock import in_seconds
+from core.read.pen import Samples, pen_page, plain_numbers
 
 
 def read_svc(text: str) -> list[PenPage]:
@@ -23,6 +25,14 @@ def read_svc(text: str) -> list[PenPage]:
     down = values[:, 3] > 0
     pressure = values[:, 6] if values.shape[1] == 7 else None
     samples = Samples(values[:, :2] * (1, -1), np.cumsum(~down), in_seconds(values[:, 2]), pressure)
-    # In SVC2004 a lone 0 marks a stroke's first sample. Elsewhere 0 means in the air.
-    hovers = down[0] or (~down[1:] & ~down[:-1]).any()
-    return [upright(pen_page(samples[down] if hovers else samples))]
+    return [upright(pen_page(samples if _marks_starts(down, pressure) else samples[down]))]
+
+
+def _marks_starts(down: Bools, pressure: Floats | None) -> bool:
+    """In SVC2004 a 0 marks a stroke's first sample, which presses. Elsewhere it is in the air."""
+    if down[0]:
+        return False
+    if pressure is not None and (pressure[~down] > 0).mean() > 0.5:
+        return True
+    # A dot is a 0 right before another, but a pen is in the air for many samples at a time.
+    return bool((~down[1:] & ~down[:-1]).sum() <= (~down).sum() / 2)

@@ -75,7 +75,7 @@ def rows_below(text: str, skipped: int, separator: str, header: list[str]) -> It
     try:
         for cells in reader:
             row = "".join(cells)
-            if not row.strip() or row.startswith(("# ", "```")) or cells == header:
+            if not row.strip() or _is_remark(cells, width, separator) or cells == header:
                 continue
             number = skipped + reader.line_num
             if row.count("\n") > 20 or (row.endswith("\n") and number >= text.count("\n")):
@@ -92,6 +92,14 @@ def rows_below(text: str, skipped: int, separator: str, header: list[str]) -> It
         raise InputError(
             f"a quotation mark is left open at or above line {skipped + reader.line_num}. Close it."
         ) from error
+
+
+def _is_remark(cells: list[str], width: int, separator: str) -> bool:
+    """A first cell such as "# 1" is a value if others follow it in the table's columns."""
+    if separator == " " or cells[0].startswith("```"):
+        return cells[0].startswith("```") or cells[0] == "#"
+    in_columns = bool("".join(cells[1:]).strip()) and not "".join(cells[width:]).strip()
+    return cells[0].startswith("# ") and not in_columns
 
 
 def _value(key: str, cell: str) -> str:

@@ -12,6 +12,7 @@ import pypdfium2.raw as raw
 from core.arrays import Box, Floats
 from core.read import limits
 from core.read.drawn import Line, bezier, joined, pen_lines
+from core.read.pdf.outlines import kinds_of
 
 UNSEEN_TEXT = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 
@@ -23,15 +24,17 @@ class Content:
     text: list[pdfium.PdfObject] = field(default_factory=list)
     rules: list[pdfium.PdfObject] = field(default_factory=list)  # boxes and highlights too
     ink: list[pdfium.PdfObject] = field(default_factory=list)
+    outlined: list[pdfium.PdfObject] = field(default_factory=list)  # of `ink`: filled, not stroked
     shapes: list[pdfium.PdfObject] = field(default_factory=list)  # filled, and perhaps writing
     images: list[pdfium.PdfImage] = field(default_factory=list)
-    strokes: list[Line] = field(default_factory=list)  # of `ink`, in the page's space
+    strokes: list[Line] = field(default_factory=list)  # the rest of `ink`, in the page's space
 
 
 def content_of(page: pdfium.PdfPage, skipped: int = 0) -> Content:
     """Sort the page's objects, after the first `skipped` of its own and all inside those."""
     content = Content()
     stroked: list[pdfium.PdfObject] = []
+    fills: list[pdfium.PdfObject] = []
     lines: list[Line] = []
     passed = points = 0
     for item in page.get_objects():
@@ -46,18 +49,27 @@ def content_of(page: pdfium.PdfPage, skipped: int = 0) -> Content:
         elif item.type == raw.FPDF_PAGEOBJ_PATH:
             filled, outlined = c_int(), c_int()
             raw.FPDFPath_GetDrawMode(item, filled, outlined)
+            points += raw.FPDFPath_CountSegments(item)
+            limits.check_points(points)
             if filled.value:
-                if not _is_paper(item, page):
-                    (content.rules if _is_panel(item) else content.shapes).append(item)
+                fills += [] if _is_paper(item, page) else [item]
             elif outlined.value:
-                points += raw.FPDFPath_CountSegments(item)
-                limits.check_points(points)
-                lines += _lines(item, len(stroked))
+                lines += lines_of(item, len(stroked))
                 stroked.append(item)
     content.strokes = pen_lines(joined(lines))
     by_pen = {source for line in content.strokes for source in line.sources}
     for source, item in enumerate(stroked):
         (content.ink if source in by_pen else content.rules).append(item)
+    by_kind = {
+        "rule": content.rules,
+        "letter": content.text,
+        "stroke": content.outlined,
+        "shape": content.shapes,
+    }
+    outlines = [list(lines_of(item, filled=True)) for item in fills]
+    for item, kind in zip(fills, kinds_of(outlines), strict=True):
+        by_kind[kind].append(item)
+    content.ink += content.outlined
     return content
 
 
@@ -88,18 +100,12 @@ def _is_paper(item: pdfium.PdfObject, page: pdfium.PdfPage) -> bool:
     return covers and raw.FPDFPath_CountSegments(item) <= 5
 
 
-def _is_panel(item: pdfium.PdfObject) -> bool:
-    """Whether a filled path is only bars and boxes, which is how many programs draw rules."""
-    return all(
-        line.is_figure and (not line.curved or line.size > 12)  # a small round one may be a dot
-        for line in _lines(item, 0)
-    )
-
-
-def _lines(item: pdfium.PdfObject, source: int) -> Iterator[Line]:
+def lines_of(item: pdfium.PdfObject, source: int = 0, filled: bool = False) -> Iterator[Line]:
+    """A path's lines in its page's space, in the colour of its stroke or of its fill."""
     a, b, c, d, e, f = placement(item).get()
     red, green, blue, alpha, width = c_uint(), c_uint(), c_uint(), c_uint(255), c_float()
-    raw.FPDFPageObj_GetStrokeColor(item, red, green, blue, alpha)
+    colour_of = raw.FPDFPageObj_GetFillColor if filled else raw.FPDFPageObj_GetStrokeColor
+    colour_of(item, red, green, blue, alpha)
     raw.FPDFPageObj_GetStrokeWidth(item, width)
     # A highlighter may be an opaque colour that is multiplied into the page.
     opacity = min(alpha.value, 128 if raw.FPDFPageObj_HasTransparency(item) else 255)

@@ -12,10 +12,11 @@ from core.arrays import Box
 from core.arrays import Image as Pixels
 from core.exhibit import ScanPage
 from core.read import limits
-from core.read.image import dark_on_light, plausible_dpi, tint
+from core.read.image import dark_on_light, tint
 from core.read.pdf.annotations import ROLES, Role, annotation_boxes, page_with
 from core.read.pdf.content import Content, bounds, content_of, to_view
 from core.read.pdf.images import POINTS_PER_INCH, check_whole, render_scale, unreported
+from core.read.resolution import plausible_dpi
 
 VISIBLE = 24  # grey levels
 ADDED_INK = "pen strokes"

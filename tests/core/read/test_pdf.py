@@ -1,4 +1,5 @@
 import io
+import json
 import zlib
 
 import numpy as np
@@ -7,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
+import workbench
 from core.errors import InputError
 from core.read import read_exhibit
 from core.read.layers import UnknownLayer
@@ -236,6 +238,36 @@ def test_vector_ink_is_pen_data(form):
     assert_strokes(read(VECTOR_INK[form]))
 
 
+def outline(xy, width=1.0):
+    """A stroke as the filled band around it."""
+    along = np.gradient(xy, axis=0)
+    side = along[:, ::-1] * (1, -1) / np.hypot(*along.T)[:, None] * width / 2
+    return path(np.r_[xy + side, (xy - side)[::-1]].round(3)).replace(" S ", " f ")
+
+
+WAVES = [np.c_[x + np.arange(200) / 3, 40 + x / 9 * np.sin(np.arange(200) / 9)] for x in (120, 20)]
+
+
+def test_outlined_strokes_are_read_along_their_middle():
+    data = pdf(TEXT + RULES + "".join(map(outline, WAVES)))
+    # A square end may fork.
+    first, second = (s for s in read(data).strokes if np.ptp(s.xy, axis=0).max() > 1)
+    for stroke, wave in ((first, WAVES[0]), (second, WAVES[1])):
+        x, y = stroke.xy.T
+        assert (x.min(), x.max()) == pytest.approx((wave[0, 0], wave[-1, 0]), abs=1)
+        assert np.abs(HEIGHT - y - np.interp(x, *wave.T)).mean() < 0.3
+    with pytest.raises(UnknownLayer):
+        read(pdf(FULL_PAGE + outline(WAVES[0]), image(SCAN)))
+
+
+def test_letters_that_were_turned_into_outlines_are_print():
+    letter = np.c_[3 * np.cos(np.arange(20) / 4), 3 * np.sin(np.arange(20) / 4)]
+    letters = "".join(outline(letter + np.array([20 + 7 * place, 20])) for place in range(12))
+    page = read(pdf(FULL_PAGE + letters, image(SCAN)))
+    assert np.array_equal(page.grey, GREY)
+    assert [reason for _, reason in page.left_out] == ["print"]
+
+
 def test_dots_and_dashes_of_the_pen_are_kept():
     page = read(pdf(RULES + INK + path([(50, 60), (50, 60)]) + path([(60, 60), (70, 60)])))
     assert len(page.strokes) == 4
@@ -278,6 +310,29 @@ def test_the_examiner_chooses_between_a_picture_and_ink(data):
 def test_a_choice_of_layer_leaves_other_files_as_they_are():
     assert_strokes(read(pdf(INK), "picture"))
     assert np.array_equal(read(pdf(FULL_PAGE, image(SCAN)), "ink").grey, GREY)
+
+
+def test_a_page_gives_the_same_result_in_every_vector_form(sample, tmp_path):
+    questioned, reference, *_ = sample("1")
+    strokes = [stroke.xy for stroke in read(reference.read_bytes()).strokes]
+    zoom = 140 / np.concatenate(strokes).max()
+    strokes = [(xy * zoom).round(3) for xy in strokes]
+    rows = [f"{x},{y},{number}" for number, xy in enumerate(strokes) for x, y in xy]
+    paths = [f'<path d="M{" ".join(map(str, np.r_[xy[:1], xy].ravel()))}"/>' for xy in strokes]
+    forms = {
+        "csv": "\n".join(["x,y,stroke", *rows]).encode(),
+        "json": json.dumps([[{"x": x, "y": y} for x, y in xy] for xy in strokes]).encode(),
+        "svg": f'<svg fill="none" stroke="black">{"".join(paths)}</svg>'.encode(),
+        "pdf": pdf("1 J 0.4 w " + "".join(path(xy * (1, -1) + (0, HEIGHT)) for xy in strokes)),
+    }
+    results = []
+    for form, data in forms.items():
+        (file := tmp_path / f"reference.{form}").write_bytes(data)
+        result = workbench.compare(questioned, [file]).as_dict()
+        assert result["exhibits"][1]["kind"] == "pen"
+        results.append(result["log10_lr"])
+    assert min(results) > 0.5
+    assert np.ptp(results) < 0.1
 
 
 @settings(max_examples=150)

@@ -1,9 +1,13 @@
 import gzip
+import io
+import json
+import struct
+import zipfile
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.errors import InputError
@@ -28,6 +32,45 @@ def ink(body):
     return f'<ink xmlns="http://www.w3.org/2003/InkML">{body}</ink>'
 
 
+def zipped(files):
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        for name, content in files.items():
+            archive.writestr(zipfile.ZipInfo(name), content)
+    return data.getvalue()
+
+
+def remarkable_5(strokes):
+    """Each stroke is its tool, its width and its points."""
+    data = b"reMarkable .lines file, version=5".ljust(43) + struct.pack("<II", 1, len(strokes))
+    for tool, width, xy in strokes:
+        data += struct.pack("<II12xI", tool, 0, len(xy))
+        data += b"".join(struct.pack("<2f8x2f", x, y, width, 0.5) for x, y in xy)
+    return data
+
+
+def remarkable_6(*layers):
+    """Each layer is whether it is visible, and its strokes."""
+
+    def sub(index, content):
+        return bytes([index << 4 | 0xC]) + struct.pack("<I", len(content)) + content
+
+    def block(kind, content):
+        return struct.pack("<I4B", len(content), 0, 2, 2, kind) + content
+
+    def item(kind, parent, value):
+        return block(kind, bytes([0x1F, 0, parent, 0x2F, 1, 9]) + sub(6, value))
+
+    data = b"reMarkable .lines file, version=6".ljust(43)
+    for layer, (visible, strokes) in enumerate(layers, 11):
+        data += block(2, bytes([0x1F, 0, layer]) + sub(3, bytes([0x1F, 0, 0, 0x21, visible])))
+        data += item(4, 1, bytes([2, 0x2F, 0, layer]))
+        for xy in strokes:
+            rows = b"".join(struct.pack("<2f2H2B", x, y, 0, 8, 0, 10 + y) for x, y in xy)
+            data += item(5, layer, struct.pack("<BBIBI", 3, 0x14, 15, 0x24, 0) + sub(5, rows))
+    return data
+
+
+PAD_POINTS = [[{"x": x, "y": y, "time": 1.7e12 + x} for x, y in xy] for xy in TWO_STROKES]
 CSV = "x,y,stroke\n900,20,0\n1100,22,0\n1300,25,1\n1400,21,1\n"
 SAME_WRITING = {
     "gzip": gzip.compress(CSV.encode()),
@@ -48,6 +91,42 @@ SAME_WRITING = {
     "svc2004": "4\n900 -20 0 0\n1100 -22 10 1\n1300 -25 90 0\n1400 -21 100 1",
     "xournal": "<xournal><page/><page><stroke>900 20 1100 22</stroke><stroke tool='highlighter'>"
     "1 1 2 2</stroke><stroke>1300 25 1400 21</stroke></page></xournal>",
+    "xournal zip": zipped(
+        {
+            "content.xml": "<xournal><page><stroke>900 20 1100 22</stroke>"
+            "<stroke>1300 25 1400 21</stroke></page></xournal>"
+        }
+    ),
+    "xournal whiteout": "<xournal><page><stroke>900 20 1100 22 1200 99 1300 25</stroke>"
+    "<stroke tool='eraser' width='9'>1100 124 1400 49</stroke><stroke color='white' width='9'>"
+    "1300 0 1300 50</stroke><stroke>1300 25 1400 21</stroke></page></xournal>",
+    "signature_pad": json.dumps([{"penColor": "black", "points": xy} for xy in PAD_POINTS]),
+    "signature_pad 2": json.dumps(PAD_POINTS),
+    "remarkable 5": remarkable_5(
+        [
+            (15, 2, TWO_STROKES[0]),
+            (18, 30, [[1, 1]]),
+            (15, 2, [[7, 7]]),
+            (6, 9, [[5, 5]]),
+            (15, 2, TWO_STROKES[1]),
+        ]
+    ),
+    "remarkable 6": remarkable_6((True, TWO_STROKES), (False, [[[1, 1]]])),
+    "rmdoc": zipped(
+        {
+            "n.content": '{"cPages": {"pages": [{"id": "gone", "deleted": {"value": 1}}, '
+            '{"id": "blank"}, {"id": "b"}, {"id": "a"}]}}',
+            "n/a.rm": remarkable_6((True, [[[1, 1]]])),
+            "n/gone.rm": remarkable_6((True, [[[1, 1]]])),
+            "n/b.rm": remarkable_6((True, TWO_STROKES)),
+        }
+    ),
+    "empty stroke column": "x,y,t,stroke\n900,20,0,\n1100,22,10,\n1300,25,300,\n1400,21,310,",
+    "browser buttons": "clientX,clientY,button,buttons\n900,20,0,1\n1100,22,-1,3\n7,7,0,2\n"
+    "1300,25,0,1\n1400,21,-1,1",
+    "browser button": "x,y,t,button\n900,20,0,0\n1100,22,10,-1\n1300,25,300,0\n1400,21,310,-1",
+    "two units": "x (mm),y (m),stroke\n900,0.02,0\n1100,0.022,0\n1300,0.025,1\n1400,0.021,1",
+    "remarks": CSV.replace("1300", "# then, a pause, and\n# more\n1300"),
     "iam": "<WhiteboardCaptureSession><Stroke><Point x='900' y='20'/><Point x='1100' y='22'/>"
     "</Stroke><Stroke><Point x='1300' y='25'/><Point x='1400' y='21'/></Stroke>"
     "</WhiteboardCaptureSession>",
@@ -67,10 +146,14 @@ def test_every_form_gives_the_same_strokes(form):
              min_size=1, max_size=4),
     st.sampled_from(",;\t| "),
 )  # fmt: skip
-def test_any_strokes_survive_a_table_and_difference_encoding(strokes, separator):
+def test_any_strokes_survive_each_encoding(strokes, separator):
     expected = [[list(point) for point in stroke] for stroke in strokes]
     rows = [("x", "y", "stroke")] + [(*p, i) for i, stroke in enumerate(strokes) for p in stroke]
     assert points(read("\n".join(separator.join(map(str, row)) for row in rows))) == expected
+
+    as_json = [{"points": [{"x": x, "y": y} for x, y in stroke]} for stroke in strokes]
+    assert points(read(json.dumps(as_json))) == expected
+    assert points(read(remarkable_5([(15, 2, stroke) for stroke in strokes]))) == expected
 
     def encoded(stroke):
         steps = np.diff(stroke, axis=0)
@@ -97,11 +180,72 @@ def test_inkml_contexts_units_and_pen_up_traces():
     assert page.strokes[0].pressure.tolist() == [5, 6, 7]
 
 
-@pytest.mark.parametrize("tick", [0.01, 10, 10_000])
+@pytest.mark.parametrize("tick", [0.01, 10, 10_000, 100_000, 10_000_000])
 def test_time_is_in_seconds_and_rises(tick):
     rows = [f"{i},{i},0,{stamp * tick}" for i, stamp in enumerate([0, 0, 1, 1, 2, 2])]
     t = read("x,y,stroke,t\n" + "\n".join(rows)).strokes[0].t
     assert t == pytest.approx(np.arange(6) * 0.005)
+
+
+def timed(stamps, name="t"):
+    rows = [f"{i};{i};0;{stamp}" for i, stamp in enumerate(stamps)]
+    return read(f"x;y;stroke;{name}\n" + "\n".join(rows)).strokes[0].t
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "step", "seconds"),
+    [
+        ("t (us)", 0, 100_000, 0.1),
+        ("ticks", 0, 40_000, 0.004),
+        ("t", 1_700_000_000_000_000, 40_000, 0.04),
+        ("t", 638_000_000_000_000_000, 40_000, 0.004),
+        ("t (s)", 0, 8, 0.008),  # no pen is that slow
+    ],
+)
+def test_a_stated_unit_or_a_date_settles_the_unit_of_time(name, start, step, seconds):
+    t = timed([start + step * i for i in range(9)], name)
+    assert np.diff(t) == pytest.approx(seconds, rel=0.01)
+
+
+def test_times_whose_unit_is_in_doubt_are_not_used():
+    assert timed(range(0, 400_000, 40_000)) is None
+
+
+@pytest.mark.parametrize("form", ["{m:02}:{s:04.1f}", "{h}:{m:02}:{s:04.1f}", "{m}:{s:05.2f}"])
+@pytest.mark.parametrize("mark", ".,")
+def test_a_spreadsheet_s_clock_is_minutes_and_seconds(form, mark):
+    hundredths = 359_963 + np.arange(90)  # across the hour
+    shown = hundredths if form.endswith("2f}") else hundredths // 10 * 10
+    stamps = [form.format(h=c // 360_000, m=c // 6000 % 60, s=c % 6000 / 100) for c in shown]
+    assert np.diff(timed([stamp.replace(".", mark) for stamp in stamps])) == pytest.approx(0.01)
+
+
+@pytest.mark.parametrize("rest", ["", " 0 0 90"])
+def test_a_dot_in_svc2004_costs_no_stroke_its_start(rest):
+    rows = ["1 1 0 0", "2 2 10 1", "5 5 90 0", "7 7 200 0", "8 8 210 1"]
+    page = read("5\n" + "\n".join(row + rest for row in rows))
+    assert [len(stroke.xy) for stroke in page.strokes] == [2, 1, 2]
+
+
+def test_each_unipen_writer_has_a_page_and_each_stroke_its_resolution():
+    stroke = ".X_POINTS_PER_MM {0}\n.Y_POINTS_PER_MM {1}\n.PEN_DOWN\n0 0\n{0} -{1}\n"
+    text = ".COORD X Y\n.WRITER_ID a\n" + stroke.format(50, 50) + stroke.format(10, 20)
+    first, second = read_exhibit((text + ".WRITER_ID b\n" + stroke.format(8, 4)).encode(), "").pages
+    assert (points(first), first.units_per_mm) == ([[[0, 0], [50, 50]]] * 2, 50)
+    assert (points(second), second.units_per_mm) == ([[[0, 0], [8, 8]]], 8)
+
+
+def test_xournal_pressure_does_not_depend_on_the_pen_s_width():
+    strokes = "".join(f"<stroke width='{w} {w / 4} {w / 2}'>1 1 2 2 3 1</stroke>" for w in (1, 3))
+    page = read(f"<xournal><page>{strokes}</page></xournal>")
+    assert [stroke.pressure.tolist() for stroke in page.strokes] == [[0.25, 0.5, 0.5]] * 2
+
+
+def test_tablets_keep_what_they_record():
+    assert read(SAME_WRITING["signature_pad"]).strokes[0].t - 1.7e9 == pytest.approx([0.9, 1.1])
+    page = read(SAME_WRITING["remarkable 6"])
+    assert page.strokes[0].pressure * 255 == pytest.approx([30, 32])
+    assert page.units_per_mm == pytest.approx(226 / 25.4)
 
 
 def test_a_spike_goes_and_a_dot_stays():
@@ -145,9 +289,19 @@ def test_words_written_in_one_box_are_laid_out():
 
 BAD = {
     "empty": b"",
-    "not a kind of file": b"PK\x03\x04\0\0word/document.xml",
+    "not a kind of file": b"\xd0\xcf\x11\xe0\0\0WordDocument",
+    "zip file or an office document": zipped({"word/document.xml": ""}),
+    "zip file is damaged": SAME_WRITING["xournal zip"][:-30],
+    "ISO/IEC 19794-7, which": b"SDI\0 10\0",
+    "ISO/IEC 19794-7": "<SignatureSignTimeSeries/>",
+    "JSON is damaged": SAME_WRITING["signature_pad"][:-9],
+    "not a list of strokes": '{"name": 1}',
+    "version '7'": b"reMarkable .lines file, version=7".ljust(50),
+    "reMarkable page is damaged": SAME_WRITING["remarkable 6"][:-9],
+    "in another file, a/head.doc": ".VERSION 1.0\n.INCLUDE a/head.doc\n.PEN_DOWN\n1 2 3\n4 5 6",
+    "does not match .COORD": ".VERSION 1.0\n.PEN_DOWN\n1 2 3\n4 5 6",
     "neither a scan nor pen data": "Dear Sir,\nplease find enclosed",
-    "not InkML": "<svg/>",
+    "not InkML": "<html/>",
     "entities": '<!DOCTYPE ink [<!ENTITY a "1 1,">]><ink><trace>&a;</trace></ink>',
     "XML is damaged": SAME_WRITING["inkml"][:-9],
     "gzip file is damaged": SAME_WRITING["gzip"][:-9],
@@ -167,6 +321,7 @@ def test_bad_input_names_the_file_and_the_cause(cause):
         read(BAD[cause])
 
 
+@settings(max_examples=600)
 @given(
     st.sampled_from(sorted(SAME_WRITING)),
     st.lists(st.tuples(st.integers(0, 300), st.integers(0, 9), st.binary(max_size=3)), max_size=4),

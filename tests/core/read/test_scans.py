@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+import tifffile
+from PIL import Image, ImageDraw, PngImagePlugin
 
 from core.errors import InputError
 from core.read import read_exhibit, read_file
@@ -41,7 +42,32 @@ def sixteen_bit(white):
     return Image.fromarray((GREY * (white / 255)).round().astype(np.uint16))
 
 
+DEEP = GREY.astype(np.uint16) * 257
+
+
+def tiff(samples, **options):
+    tifffile.imwrite(out := io.BytesIO(), samples, **options)
+    return out.getvalue()
+
+
+def png_with_text(key, text):
+    (chunks := PngImagePlugin.PngInfo()).add_text(key, text, zip=True)
+    return saved(PAGE, "PNG", pnginfo=chunks)
+
+
+def grey_in_alpha(**options):
+    samples = np.dstack([0 * DEEP, 65535 - DEEP])
+    return tiff(samples, photometric="minisblack", extrasamples=[2], **options)
+
+
 FORMS = {
+    "48 bits in planes": lambda: tiff(np.stack([DEEP] * 3), photometric="rgb", planarconfig=2),
+    "16-bit grey and alpha": grey_in_alpha,
+    "the same, big-endian": lambda: grey_in_alpha(byteorder=">", compression="zlib"),
+    "16-bit, white is zero": lambda: tiff(65535 - DEEP, photometric="miniswhite", byteorder=">"),
+    "png with a text named resolution": lambda: png_with_text("resolution", "300 dpi"),
+    "png with a text named dpi": lambda: png_with_text("dpi", "high"),
+    "png with a long history": lambda: png_with_text("history", "edited " * 300_000),
     "png": lambda: saved(PAGE, "PNG"),
     "bmp": lambda: saved(PAGE, "BMP"),
     "webp": lambda: saved(PAGE, "WEBP", lossless=True),
@@ -102,6 +128,50 @@ def test_unequal_resolution_gives_square_pixels():
 @pytest.mark.parametrize(("stated", "dpi"), [(300, 300), (72, None), (96, None), (9600, None)])
 def test_only_a_plausible_resolution_is_believed(kind, stated, dpi):
     assert read(saved(PAGE, kind, dpi=(stated, stated))).dpi == dpi
+
+
+def exif_resolution(across, down, unit=2):
+    exif = Image.Exif()
+    exif.update({282: across, 283: down, 296: unit})
+    return exif
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "WEBP", "PNG"])
+@pytest.mark.parametrize("own", [{}, {"dpi": (72, 72)}])
+def test_exif_resolution_counts_in_both_directions(kind, own):
+    page = read(saved(PAGE.resize((900, 300)), kind, exif=exif_resolution(300, 150), **own))
+    assert (page.grey.shape, page.dpi) == (GREY.shape, 300)
+    assert read(saved(PAGE, kind, exif=exif_resolution(100, 100, unit=3), **own)).dpi == 254
+
+
+def test_two_resolutions_that_disagree_give_no_scale():
+    assert read(saved(PAGE, "JPEG", dpi=(150, 150), exif=exif_resolution(300, 300))).dpi is None
+
+
+def test_a_bare_ratio_of_resolutions_gives_square_pixels():
+    squashed = PAGE.resize((900, 300))
+    jpeg = bytearray(saved(squashed, "JPEG"))
+    jpeg[13:18] = struct.pack(">BHH", 0, 2, 1)
+    png, chunk = saved(squashed, "PNG"), b"pHYs" + struct.pack(">IIB", 2, 1, 0)
+    png = png[:33] + struct.pack(">I", 9) + chunk + struct.pack(">I", zlib.crc32(chunk)) + png[33:]
+    for page in map(read, (bytes(jpeg), png)):
+        assert (page.grey.shape, page.dpi) == (GREY.shape, None)
+
+
+def test_a_tiff_page_has_only_its_own_resolution():
+    with tifffile.TiffWriter(out := io.BytesIO()) as writer:
+        writer.write(GREY, resolution=(300, 300), resolutionunit="inch")
+        writer.write(GREY)
+    assert [page.dpi for page in read_exhibit(out.getvalue(), "file").pages] == [300, None]
+
+
+def test_a_sound_tiff_that_cannot_be_read_is_not_called_damaged():
+    for data in (
+        tiff(GREY / 255),
+        tiff(np.stack([DEEP] * 2), photometric="minisblack", extrasamples=[2], planarconfig=2),
+    ):
+        with pytest.raises(InputError, match="unusual form"):
+            read(data)
 
 
 def test_a_camera_s_resolution_tag_says_nothing_of_the_paper():

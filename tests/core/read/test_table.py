@@ -56,3 +56,8 @@ def test_an_unclear_table_is_refused(data, cause):
 
 def test_text_has_plain_line_ends():
     assert read_text("one\r\ntwo\rسه".encode("utf-16"), "transcript") == "one\ntwo\nسه"
+
+
+def test_a_row_may_start_with_a_number_sign():
+    data = b"exhibit,file,writer\n# 1,a.png,w1\n# a remark,,\n# another\n2,b.png,w2\n"
+    assert [row["exhibit"] for row in read_table(data, "index", COLUMNS)] == ["# 1", "2"]
