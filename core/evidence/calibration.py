@@ -108,7 +108,6 @@ class Band:
 
     bounds: tuple[float, float]
     thresholds: tuple[float, ...]  # for each of MISS_RATES, the log10 LR below which to set aside
-    set_aside: tuple[float, ...]  # the share of different-writer pairs below each
     rates: ErrorRates | None = None  # see core.evaluation.summary.quoted_rates
 
 

@@ -150,9 +150,7 @@ def _completed(
     thresholds = _thresholds(trials, style, fused)
     in_band = [band_of(trials.amount) == size for size in range(len(BANDS))]
     bands = [
-        _band(trials[rows], style[rows], fused[rows], limits, thresholds)
-        if _enough(trials[rows])
-        else None
+        _band(trials[rows], fused[rows], limits, thresholds) if _enough(trials[rows]) else None
         for rows in in_band
     ]
     for size in range(1, len(bands)):  # what holds for less writing is safe for more
@@ -280,12 +278,9 @@ def _thresholds(trials: Trials, style: Floats, fused: Floats) -> Floats:
     ).clip(max=0)
 
 
-def _band(
-    trials: Trials, style: Floats, fused: Floats, limits: tuple[float, float], thresholds: Floats
-) -> Band:
+def _band(trials: Trials, fused: Floats, limits: tuple[float, float], thresholds: Floats) -> Band:
     same = trials.same
     # A pair that was scored again without its collection is no further evidence.
     once = trials.weight * np.mean(~trials.novel)
     lower, upper = np.clip(metrics.elub(fused, same, once), *limits).tolist()
-    set_aside = [np.average(style[~same] < t, weights=trials.weight[~same]) for t in thresholds]
-    return Band((lower, upper), tuple(thresholds.tolist()), tuple(map(float, set_aside)))
+    return Band((lower, upper), tuple(thresholds.tolist()))

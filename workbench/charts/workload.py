@@ -16,7 +16,8 @@ LARGEST_MISS_RATE = 0.1
 BASIS = (
     "From the model's cross-validation by writer, on undisguised pages, with the word tests run "
     "and with unsuitable pairs referred. Scan against pen was measured on whatever scans the "
-    "model had: the Validation screen says if they were rendered. The dot is the chosen miss rate."
+    "model had: the Validation screen says if they were rendered. "
+    "The dot is the measured miss rate that is nearest to the chosen one."
 )
 _COLOURS = dict(zip(COMPARISONS, (BLUE, VERMILION, INK), strict=True))
 
