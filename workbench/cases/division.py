@@ -12,7 +12,6 @@ from workbench.cases.case import Case
 from workbench.cases.records import Divided, Region
 from workbench.cases.register import FIRST_PART
 
-PROPOSED = "proposed as "  # and then its place, which later regions may alter
 Hand = tuple[str, Sequence[WordAt]]  # its place on the exhibit, and its words
 
 
@@ -53,10 +52,7 @@ def divide_by_hands(
             row: found.get((place, row), of) for row, of in so_far if not page.words[row].excluded
         }
         regions += _regions(page, parts)
-    places = {each: PROPOSED + place for each, (place, _) in zip(letters, hands, strict=False)}
-    own = case.exhibits[label].facts.content
-    if own and not own.startswith(PROPOSED):
-        places[letters[0]] = own
+    places = {letter: place for letter, (place, _) in zip(letters, hands, strict=False)}
     return Divided(label, tuple(regions), places, proposed=True)
 
 

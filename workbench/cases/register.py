@@ -64,6 +64,7 @@ class Register:
         self.regions: dict[int, list[Region]] = defaultdict(list)  # by file
         self.subjects: dict[int, Subject] = {}  # by entry
         self._writers_named = 0
+        self._places: dict[ExhibitId, str | None] = {}  # how the machine described a part
         # For each writer, whose their references were before; None for one that was added.
         self._sources: dict[str, set[str | None]] = defaultdict(set)
         for entry in log:
@@ -163,16 +164,27 @@ class Register:
 
     def _divide(self, whole: Held, record: records.Divided) -> None:
         self.regions[whole.id.file] += record.regions
+        if not record.proposed:  # a place such as "line 6" may no longer be true of its part
+            for held in filter(self._has_place, self.parts(whole.id)):
+                self._put(_described(held, ""))
         for letter in sorted({FIRST_PART, *(region.part for region in record.regions)}):
             part = ExhibitId(whole.id.file, letter)
             held = self.held.get(part) or replace(whole, id=part, label=whole.label + letter)
-            self._put(_described(held, record.contents.get(letter, held.facts.content)))
+            if letter in record.contents and (self._has_place(held) or not held.facts.content):
+                held = _described(held, record.contents[letter])
+                self._places[part] = held.facts.content if record.proposed else None
+            self._put(held)
+
+    def _has_place(self, held: Held) -> bool:
+        return held.facts.content == self._places.get(held.id)
 
     def _merge(self, part: ExhibitId, into: ExhibitId) -> None:
         regions = self.regions[part.file]
         regions[:] = [replace(r, part=into.part) if r.part == part.part else r for r in regions]
         contents = self.held[into].facts.content, self.held.pop(part).facts.content
-        self._put(_described(self.held[into], "; ".join(filter(None, contents))))
+        joined = "; ".join(contents) if all(contents) else ""
+        self._places[into] = joined if self._has_place(self.held[into]) else None
+        self._put(_described(self.held[into], joined))
         if len(self.parts(into)) == 1:
             del self.held[into]
             regions.clear()

@@ -81,7 +81,20 @@ def test_parts_have_sides_and_writers_of_their_own_until_they_are_merged(file):
     file.append(PartsMerged("Q1c", "K2"))
     case = file.read()
     assert case.pairs == [("Q1a", "Writer A"), ("Q1a", "Writer B")]
-    assert (case.exhibits["K2"].facts.content, case.whole_of("K2").label) == ("the date", "Q1")
+    assert case.whole_of("K2").label == "Q1"
     assert [region.part for region in case.regions("K2", 0)] == ["a", "b", "b"]
     file.append(PartsMerged("K2", "Q1a"))
     assert file.read().pairs == [("Q1", "Writer A")] and levels(file, "Q1", "Writer A") == [2]
+
+
+def test_a_part_keeps_the_machines_place_only_while_it_is_true(file):
+    def contents():
+        return [part.facts.content for part in file.read().parts("Q1")]
+
+    regions = Region("b", 0, (0, 0, 5, 5)), Region("c", 0, (5, 5, 9, 9))
+    file.append(Divided("Q1", regions, {"a": "line 1", "b": "line 2", "c": "line 3"}, True))
+    file.append(PartsMerged("Q1c", "Q1b"))
+    assert contents() == ["line 1", "line 2; line 3"]
+    file.append(FactsChanged("Q1a", {"content": "the body"}))
+    file.append(Divided("Q1a", (Region("a", 0, (0, 0, 2, 2)),)))
+    assert contents() == ["the body", ""]
