@@ -41,12 +41,12 @@ class App:
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = log
 
-    def start(self):
+    def start(self, *options):
         installed = os.environ.get("INSTALLED_WORKBENCH")
         command = [installed] if installed else [sys.executable, "-m", "workbench"]
         with self.log.open("ab") as output:
             self.process = subprocess.Popen(
-                [*command, "--port", str(self.port), "--no-browser"],
+                [*command, "--port", str(self.port), "--no-browser", *options],
                 cwd=self.log.parent if installed else ROOT,
                 stdout=output,
                 stderr=output,
@@ -66,9 +66,9 @@ class App:
         self.process.kill()
         self.process.wait()
 
-    def restart(self):
+    def restart(self, *options):
         self.stop()
-        self.start()
+        self.start(*options)
 
 
 class Traffic:

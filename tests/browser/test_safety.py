@@ -3,16 +3,17 @@
 import csv
 import http.client
 import sqlite3
+import zipfile
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from core.model import load_model
+from core.model import SHIPPED, load_model
 from core.words.edits import Label, Transcript
 from workbench.cases.bench import Bench
 from workbench.cases.records import Details, Facts, Observation, Opinion
-from workbench.cases.store import create_case
+from workbench.cases.store import create_case, open_case
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -89,3 +90,29 @@ def test_markup_in_names_and_notes_stays_text_and_an_altered_case_is_not_opened(
     tab.visit("exhibits", file.id)
     expect(tab.main).to_contain_text("the original of Q1 does not match its SHA-256")
     expect(tab.main).to_contain_text("No case is open")
+
+
+def test_a_damaged_model_is_named_and_a_full_disk_loses_nothing_typed(tab, app, tmp_path):
+    resource = pytest.importorskip("resource")
+    if not hasattr(resource, "prlimit"):
+        pytest.skip("needs a limit on another process's files")
+    damaged = bytearray(SHIPPED.read_bytes())
+    with zipfile.ZipFile(SHIPPED) as model:
+        damaged[model.getinfo("calibration.npy").header_offset + 2000] ^= 0xFF
+    (tmp_path / "damaged.npz").write_bytes(damaged)
+    app.restart("--model", tmp_path / "damaged.npz")
+    case, error = f"sample-{SAMPLE.name}", tab.page.get_by_test_id("stAlertContentError")
+    tab.visit("comparison", case)
+    tab.click("Run the comparison")
+    expect(error).to_contain_text("damaged.npz")
+
+    tab.go("Exhibits")
+    tab.turn_to("Observations")
+    tab.fill("What you see in Q1", "Blunt starts.")
+    _, most = resource.prlimit(app.process.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(app.process.pid, resource.RLIMIT_FSIZE, (1, most))
+    tab.click("Record the observation")
+    expect(error).to_contain_text("disk is full")
+    resource.prlimit(app.process.pid, resource.RLIMIT_FSIZE, (most, most))
+    tab.click("Record the observation")
+    assert [e.record.text for e in open_case(case).read().entries(Observation)] == ["Blunt starts."]
