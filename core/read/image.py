@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import numpy as np
-from PIL import ExifTags, Image, ImageChops, ImageFilter, ImageOps, PngImagePlugin, TiffImagePlugin
+from PIL import ExifTags, Image, ImageChops, ImageFilter, ImageOps, PngImagePlugin
 
 from core.arrays import Image as Pixels
 from core.errors import InputError
@@ -15,16 +15,10 @@ from core.exhibit import ScanPage
 from core.read import limits
 from core.read.pages import LazyPages
 from core.read.resolution import plausible_dpi, stated_resolution
+from core.read.tiff import WholeTiff
 
 # Our own limit is checked on each page before it is decoded. Pillow's is below A4 at 1200 dpi.
 Image.MAX_IMAGE_PIXELS = None
-# Its own decoder garbles uncompressed 16-bit planes.
-TiffImagePlugin.READ_LIBTIFF = True
-# It has no mode for 16-bit grey with alpha, so the two samples are read as one of 32 bits.
-for _order in (TiffImagePlugin.II, TiffImagePlugin.MM):
-    for _extra in (0, 1, 2):
-        TiffImagePlugin.OPEN_INFO[_order, 1, (1,), 1, (16, 16), (_extra,)] = "I", "I;32N"
-TiffImagePlugin.OPEN_INFO[TiffImagePlugin.MM, 0, (1,), 1, (16,), ()] = "I;16B", "I;16B"
 PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY  # editors store long histories
 # Damage is reported once, as an input error.
 warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.TiffImagePlugin")
@@ -80,10 +74,7 @@ def tint(rgb: Image.Image, size: tuple[int, int]) -> Pixels | None:
 @contextmanager
 def _opened(data: bytes, kind: str) -> Iterator[Image.Image]:
     try:
-        file = io.BytesIO(data)  # Image.open would hide why a TIFF cannot be opened
-        yield (
-            TiffImagePlugin.TiffImageFile(file) if kind == "TIFF" else Image.open(file, "r", [kind])
-        )
+        yield WholeTiff(data) if kind == "TIFF" else Image.open(io.BytesIO(data), formats=[kind])
     except InputError:
         raise
     except Exception as error:  # on damaged data the decoders raise errors of every type

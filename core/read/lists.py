@@ -8,7 +8,7 @@ from pathlib import Path
 
 def keyword(record: Mapping[str, str], column: str) -> str:
     """A value from a fixed set, such as `simulated`, in lower case. Empty if there is none."""
-    return record.get(column, "").casefold()
+    return _plain(record.get(column, "")).casefold().rstrip(".")
 
 
 def listed_path(name: str, folder: Path) -> Path:
@@ -33,12 +33,15 @@ def listed_path(name: str, folder: Path) -> Path:
 
 def _entries_like(name: str, folder: Path) -> list[str]:
     try:
-        entries = {
-            entry.name: unicodedata.normalize("NFC", entry.name) for entry in folder.iterdir()
-        }
+        entries = {entry.name: _plain(entry.name) for entry in folder.iterdir()}
     except (OSError, ValueError):
         return []
-    name = unicodedata.normalize("NFC", name)
-    return [entry for entry, composed in entries.items() if composed == name] or [
-        entry for entry, composed in entries.items() if composed.casefold() == name.casefold()
+    name = _plain(name)
+    return [entry for entry, plain in entries.items() if plain == name] or [
+        entry for entry, plain in entries.items() if plain.casefold() == name.casefold()
     ]
+
+
+def _plain(text: str) -> str:
+    """One spelling for accents, full-width letters and no-break spaces."""
+    return unicodedata.normalize("NFKC", text)

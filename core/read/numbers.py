@@ -11,7 +11,7 @@ from core.errors import InputError
 
 MISSING = dict.fromkeys(("", "na", "n/a", "#n/a", "null", "none", "-", "?"), np.nan)
 WORDS = MISSING | {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0, "down": 1.0, "up": 0.0}
-SPELLING = str.maketrans("−", "-", " \t'’\u00a0\u202f\u2009")
+SPELLING = str.maketrans("−－．", "--.", " \t'’\u00a0\u202f\u2009")
 
 
 def thousands_mark(columns: Iterable[Sequence[str]], likely: str = "") -> str:

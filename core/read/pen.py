@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
 from core.errors import InputError
 from core.exhibit import PenPage, Stroke
-from core.read import limits
+from core.read import clock, limits
 
 LARGEST_VALUE = 1e15
 # A spike leaves the line by this many long ordinary steps, and lasts at most this many samples.
@@ -30,6 +30,10 @@ class Samples:
     def __getitem__(self, rows: Bools) -> "Samples":
         t, pressure = (None if v is None else v[rows] for v in (self.t, self.pressure))
         return Samples(self.xy[rows], self.stroke[rows], t, pressure)
+
+    def in_seconds(self, stated: Sequence[float] = ()) -> "Samples":
+        """With its time stamps converted as `core.read.clock.in_seconds` does."""
+        return self if self.t is None else replace(self, t=clock.in_seconds(self.t, stated))
 
 
 def from_traces(traces: Sequence[Floats]) -> Samples:

@@ -12,10 +12,10 @@ from core.read.pen import from_traces, pen_page
 
 
 class Point(BaseModel):
-    x: float
-    y: float
-    time: float = np.nan  # milliseconds
-    pressure: float = np.nan
+    x: float | None  # JSON writes NaN as null
+    y: float | None
+    time: float | None = None  # milliseconds
+    pressure: float | None = None
 
 
 class Group(BaseModel):
@@ -40,12 +40,13 @@ def read_signature_pad(text: str) -> list[PenPage]:
             "it is JSON, but not a list of strokes as signature_pad's toData() gives. "
             "Export that, or CSV."
         ) from error
-    return [pen_page(from_traces(unerased([_mark(stroke) for stroke in strokes])))]
+    samples = from_traces(unerased([_mark(stroke) for stroke in strokes]))
+    return [pen_page(samples.in_seconds([1e-3]))]
 
 
 def _mark(stroke: Group | list[Point]) -> Floats | Eraser:
     points = stroke.points if isinstance(stroke, Group) else stroke
-    rows = np.array([(p.x, p.y, p.time / 1000, p.pressure) for p in points]).reshape(-1, 4)
+    rows = np.array([(p.x, p.y, p.time, p.pressure) for p in points], float).reshape(-1, 4)
     if isinstance(stroke, Group) and stroke.operation == "destination-out":
         return Eraser(rows[:, :2], stroke.least_width + stroke.most_width)
     return rows

@@ -10,7 +10,6 @@ from core.errors import InputError
 from core.exhibit import MM_PER_INCH, PenPage
 from core.read import limits
 from core.read.axes import upright
-from core.read.clock import in_seconds
 from core.read.pen import from_traces, pen_page, plain_numbers
 
 KEYWORD = re.compile(r"^\.([A-Z_]+)([^\n]*(?:\n(?!\.[A-Z])[^\n]*)*+)", re.MULTILINE)
@@ -64,9 +63,7 @@ def read_unipen(text: str) -> list[PenPage]:
 def _page(written: Written, starts: list[int]) -> PenPage:
     segment_of = np.searchsorted(starts, written.components, side="right")
     _lay_out(written.traces, np.flatnonzero(np.diff(segment_of)) + 1)
-    samples = from_traces(written.traces)
-    assert samples.t is not None
-    samples.t[:] = in_seconds(samples.t)
+    samples = from_traces(written.traces).in_seconds()
     return upright(pen_page(samples, written.units_per_mm or None))
 
 

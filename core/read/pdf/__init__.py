@@ -17,7 +17,7 @@ from core.read.columns import UNITS_PER_MM
 from core.read.drawn import drawn_page
 from core.read.layers import UnknownLayer
 from core.read.pages import LazyPages
-from core.read.pdf.images import unreported
+from core.read.pdf.images import Unreported, may_have_unreported, unreported
 from core.read.pdf.ink import has_picture, strokes_on
 from core.read.pdf.picture import scan_page
 
@@ -34,8 +34,10 @@ def read_pdf(
 
     def decode(number: int) -> ScanPage:
         with _opened(data) as document:
-            return scan_page(document, number, colour, with_ink=layer == "both")
+            facts = unreported(document, number) if worth_asking else Unreported()
+            return scan_page(document, number, facts, colour, with_ink=layer == "both")
 
+    worth_asking = may_have_unreported(data)
     # PDFium would show what is left of a cut file, without a word about the rest.
     _, end, padding = data.rpartition(b"%%EOF")
     if not end or re.search(rb"\d\s\d{1,5}\s+obj\b", padding):
@@ -79,7 +81,11 @@ def _refuse_portfolio(document: pdfium.PdfDocument) -> None:
     from pypdf import PdfReader
 
     document.save(saved := io.BytesIO(), flags=raw.FPDF_REMOVE_SECURITY)
-    if "/Collection" in PdfReader(saved).root_object:
+    try:
+        is_portfolio = "/Collection" in PdfReader(saved).root_object
+    except Exception as error:  # on damaged data it raises errors of every type
+        raise InputError(DAMAGED) from error
+    if is_portfolio:
         names = ", ".join(document.get_attachment(i).get_name() for i in range(min(count, 5)))
         raise InputError(
             f"it is a PDF portfolio, whose page is only a cover for the files in it ({names}). "
@@ -97,4 +103,6 @@ def _opened(data: bytes) -> Iterator[pdfium.PdfDocument]:
             raise InputError(
                 "the PDF is locked with a password. Open it and save a copy without one."
             ) from error
+        raise InputError(DAMAGED) from error
+    except UnicodeError as error:  # in a name
         raise InputError(DAMAGED) from error

@@ -31,11 +31,16 @@ class Unreported:
     masks: dict[Size, Size] = field(default_factory=dict)  # by the size of their image
 
 
+def may_have_unreported(data: bytes) -> bool:
+    """False for most scans, which spares a copy of each page. An object stream may hide a key."""
+    return any(key in data for key in (b"/UserUnit", b"/Mask", b"/SMask", b"/ObjStm"))
+
+
 def unreported(document: pdfium.PdfDocument, number: int) -> Unreported:
     """Read from a copy of the page that PDFium has repaired and unlocked."""
     with page_alone(document, number) as copy:
         copy.save(saved := io.BytesIO())
-    if not any(key in saved.getvalue() for key in (b"/UserUnit", b"/Mask", b"/SMask")):
+    if not may_have_unreported(saved.getvalue()):
         return Unreported()
     from pypdf import PdfReader
     from pypdf.generic import IndirectObject

@@ -15,16 +15,17 @@ from core.read import limits
 from core.read.image import dark_on_light, tint
 from core.read.pdf.annotations import ROLES, Role, annotation_boxes, page_with
 from core.read.pdf.content import Content, bounds, content_of, to_view
-from core.read.pdf.images import POINTS_PER_INCH, check_whole, render_scale, unreported
+from core.read.pdf.images import POINTS_PER_INCH, Unreported, check_whole, render_scale
 from core.read.resolution import plausible_dpi
 
 VISIBLE = 24  # grey levels
 ADDED_INK = "pen strokes"
 
 
-def scan_page(document: pdfium.PdfDocument, number: int, colour: bool, with_ink: bool) -> ScanPage:
+def scan_page(
+    document: pdfium.PdfDocument, number: int, facts: Unreported, colour: bool, with_ink: bool
+) -> ScanPage:
     """`with_ink` draws the page's pen strokes into the picture; otherwise they are left out."""
-    facts = unreported(document, number)
     drawn_roles: tuple[Role, ...] = ("content", "ink") if with_ink else ("content",)
     with closing(document[number]) as page:
         marks: list[tuple[Box, str]] = [

@@ -5,8 +5,9 @@ import pytest
 from core.read.lists import keyword, listed_path
 
 
-def test_a_keyword_may_have_capitals():
-    assert keyword({"label": "Simulated"}, "label") == "simulated"
+@pytest.mark.parametrize("typed", ["Simulated", "simulated.", "ｓｉｍｕｌａｔｅｄ"])
+def test_a_keyword_is_known_however_it_is_typed(typed):
+    assert keyword({"label": typed}, "label") == "simulated"
     assert keyword({}, "label") == ""
 
 

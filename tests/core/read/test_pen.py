@@ -126,6 +126,7 @@ SAME_WRITING = {
     "1300,25,0,1\n1400,21,-1,1",
     "browser button": "x,y,t,button\n900,20,0,0\n1100,22,10,-1\n1300,25,300,0\n1400,21,310,-1",
     "two units": "x (mm),y (m),stroke\n900,0.02,0\n1100,0.022,0\n1300,0.025,1\n1400,0.021,1",
+    "full-width digits": CSV.replace("900", "９００．０"),
     "remarks": CSV.replace("1300", "# then, a pause, and\n# more\n1300"),
     "iam": "<WhiteboardCaptureSession><Stroke><Point x='900' y='20'/><Point x='1100' y='22'/>"
     "</Stroke><Stroke><Point x='1300' y='25'/><Point x='1400' y='21'/></Stroke>"

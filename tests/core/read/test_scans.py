@@ -1,6 +1,7 @@
 import io
 import struct
 import zlib
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -61,6 +62,7 @@ def grey_in_alpha(**options):
 
 
 FORMS = {
+    "bigtiff": lambda: tiff(GREY, bigtiff=True, tile=(64, 64)),
     "48 bits in planes": lambda: tiff(np.stack([DEEP] * 3), photometric="rgb", planarconfig=2),
     "16-bit grey and alpha": grey_in_alpha,
     "the same, big-endian": lambda: grey_in_alpha(byteorder=">", compression="zlib"),
@@ -203,6 +205,17 @@ def test_a_cut_file_never_passes_as_a_shorter_one(kind, share):
     data = many_pages(kind, 3)
     with pytest.raises(InputError, match="cut short"):
         list(read_exhibit(data[: int(len(data) * share)], "file").pages)
+
+
+@pytest.mark.parametrize("compression", ["raw", "tiff_lzw"])
+def test_a_tiff_cut_anywhere_is_whole_or_refused(compression):
+    page = Image.fromarray(np.random.default_rng(0).integers(100, 255, (6, 9), np.uint8))
+    options = {"compression": compression, "dpi": (300, 300)}
+    data = saved(page, "TIFF", save_all=True, append_images=[page], **options)
+    for size in range(8, len(data)):
+        with suppress(InputError):
+            pages = read_exhibit(data[:size], "file").pages
+            assert [found.grey.tolist() for found in pages] == [np.asarray(page).tolist()] * 2
 
 
 @pytest.mark.parametrize("kind", ["PNG", "JPEG", "BMP", "WEBP", "TIFF"])
