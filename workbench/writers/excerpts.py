@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from core.analysis.page import ANOTHER_PART
 from core.evidence.hands import hand_documents
 from core.model import Model
 from core.read import read_exhibit
@@ -37,6 +38,9 @@ def _draw(data: bytes, hand: FileHand, model: Model) -> str:
         corner, size = extent(page.ink.level[points], 0.5)
         zoom = SIZE[0] / HEIGHTS_ACROSS
         shown = (SIZE - 2) / zoom
+        others = [page.ink.level[w.points, 1] for w in page.words if w.excluded == ANOTHER_PART]
+        below = [ys.min() - corner[1] for ys in others if ys.mean() > corner[1] + size[1]]
+        shown[1] = min(shown[1], max(size[1], min(below, default=np.inf)))  # one hand alone
         if page.right_to_left:
             corner[0] += size[0] - shown[0]
         specimen = Specimen("", read_exhibit(data, name, columns), document)

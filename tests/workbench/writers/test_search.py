@@ -1,23 +1,29 @@
 """The writer library and `workbench identify`, on synthetic writing."""
 
 import gzip
+import io
 import json
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 import numpy as np
+import pypdfium2
 import pytest
+from PIL import Image
 
 import workbench
 from core.errors import InputError
+from core.exhibit import sha256_of
 from core.ink.inkml import to_inkml
 from core.simulation.synthesis import write_text
-from workbench.documents.sources import source_at
+from workbench.documents.sources import Source, source_at
 from workbench.storage import method
+from workbench.storage.database import transaction
 from workbench.storage.home import data_folder
 from workbench.validation.runs import validate_identification
 from workbench.writers import library as library_module
+from workbench.writers.excerpts import excerpt
 from workbench.writers.gallery import read_samples
 from workbench.writers.grouping import group_files
 from workbench.writers.library import Library
@@ -150,6 +156,33 @@ def test_a_library_of_release_0_1_opens_whole(folder, home):
     assert all(library.read(each).startswith(b"\x1f\x8b") for each in samples)
     searches = workbench.identify([folder / "1-2.inkml", folder / "2-2.inkml"])
     assert [each.ranking.candidates[0].writer for each in searches] == ["Writer Ж", "Writer B"]
+
+
+def test_a_pdf_of_picture_and_ink_that_release_0_1_enrolled_is_still_searched(home, sample):
+    file = io.BytesIO()
+    Image.open(sample("1-same")[0]).convert("L").save(file, "PDF", resolution=300)
+    with pypdfium2.PdfDocument(file.getvalue()) as pdf:
+        page, stroke = pdf[0], pypdfium2.raw.FPDFPageObj_CreateNewPath(20, 20)
+        for step in range(1, 200):
+            pypdfium2.raw.FPDFPath_LineTo(stroke, 20 + step / 3, 20 + 8 * np.sin(step / 9))
+        pypdfium2.raw.FPDFPath_SetDrawMode(stroke, 0, True)
+        pypdfium2.raw.FPDFPage_InsertObject(page, stroke)
+        page.gen_content()
+        pdf.save(file := io.BytesIO())
+    source, library = (
+        Source("signed.pdf", sha256_of(file.getvalue())),
+        Library(workbench.load_model()),
+    )
+    (refusal,) = library.enrol([("Ann", source)], lambda _: file.getvalue()).left_out
+    assert "both a picture" in refusal
+
+    (home / "writer-library.sqlite").unlink()
+    with transaction(home / "writer-library.sqlite", library_module.MIGRATIONS[:1], True) as db:
+        db.execute("INSERT INTO samples VALUES (1, 'Ann', '\"signed.pdf\"', ?)", (source.sha256,))
+        db.execute("INSERT INTO originals VALUES (?, ?)", (source.sha256, file.getvalue()))
+    (search,) = workbench.identify(sample("1-same")[1])
+    assert search.leads[0].filed_under == "Ann"
+    assert "<image" in excerpt(search.leads[0].closest, library.read, library.model)
 
 
 def test_a_file_that_is_itself_enrolled_is_called_so(folder, library):
