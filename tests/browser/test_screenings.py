@@ -87,7 +87,7 @@ def test_a_double_click_deletes_only_the_screening_that_was_named(tab, tmp_path)
     expect(tab.page.get_by_role("dialog")).to_contain_text("Delete “Second”")
     tab.page.get_by_role("button", name="Delete for good").dblclick(delay=150)
     expect(tab.main.get_by_text("Second", exact=True)).to_be_hidden()
-    tab.settle()
+    tab.go("Writers")  # a second click on a closed dialog gets no answer to wait for
     assert titles() == ["First", "Third"]
 
 

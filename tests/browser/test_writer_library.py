@@ -23,7 +23,7 @@ def library(sample):
 @pytest.fixture
 def panel(tab, library):
     tab.visit("writers")
-    tab.page.get_by_role("tab", name="Library").click()
+    tab.turn_to("Library")
     return tab.page.get_by_role("tabpanel").filter(visible=True)
 
 
@@ -35,14 +35,17 @@ def test_each_removal_takes_its_own_target_alone_on_a_double_click(tab, panel, l
     expect(dialog.locator("img")).to_be_visible()
     dialog.get_by_role("button", name="Remove this file").dblclick(delay=150)
     expect(panel.get_by_text("2 files", exact=True)).to_be_visible()
-    tab.settle()
+    # A second click on a closed dialog gets no answer, so wait for that to a later one.
+    tab.go("Screening")
     assert library.samples("Ann") == [first, third]
 
+    tab.go("Writers")
+    tab.turn_to("Library")
     tab.click("Remove the writer")
     expect(dialog).to_contain_text("Remove Ann?")
     dialog.get_by_role("button", name="Remove for good").dblclick(delay=150)
     expect(panel.get_by_text("2 writers enrolled")).to_be_visible()
-    tab.settle()
+    tab.go("Screening")
     assert library.writers() == {"Bo": 1, "Cy": 1}
 
 
