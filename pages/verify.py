@@ -15,7 +15,7 @@ DISTANCES: dict[StrokeDistance, str] = {"dtw": "Time warping", "curvature": "Cur
 
 
 def show_verdict(issued: challenges.Issued, verdict: Verdict) -> None:
-    claim = f"Claimed writer: {plain(issued.writer)}. Written: {plain(issued.text)}"
+    claim = f"Claimed writer: {plain(issued.writer)}. Challenge: {plain(issued.text)}"
     if verdict.accepted:
         said = "**Accepted.** The response passed every stage."
         st.success(f"{said}  \n{claim}", icon=":material/check:")

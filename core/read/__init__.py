@@ -21,7 +21,7 @@ from core.read.text import decode
 SCAN_EXTENSIONS = ("png", "jpg", "jpeg", "tif", "tiff", "bmp", "webp", "heic", "heif", "pdf")
 PEN_EXTENSIONS = (
     "inkml", "xml", "csv", "tsv", "txt", "txyp", "gz", "svc", "unp", "dat", "xoj", "xopp", "dhw",
-    "svg", "json", "rm", "rmdoc",
+    "svg", "json", "rm", "rmdoc", "iso", "sdi",
 )  # fmt: skip
 EXTENSIONS = SCAN_EXTENSIONS + PEN_EXTENSIONS
 
@@ -109,9 +109,9 @@ def _pen_pages(data: bytes, columns: Mapping[str, str], layer: str | None) -> li
 
         return read_archive(data)
     if data.startswith((b"SDI\0", b"SCD\0")):
-        from core.read.markup import ISO_19794_7
+        from core.read.iso import read_iso
 
-        raise InputError(ISO_19794_7)
+        return read_iso(data)
     # Only numbers and keywords are read, so a name or a remark may be in any encoding.
     text = decode(data, errors="replace")
     start = text[:100_000].lstrip()

@@ -32,6 +32,7 @@ class Line:
 
     @property
     def size(self) -> float:
+        """The longer side of its box."""
         return float(np.ptp(self.xy, axis=0).max())
 
     @property
@@ -47,10 +48,12 @@ class Line:
 
     @property
     def is_highlight(self) -> bool:
+        """Pale and broad."""
         return self.shade > PALE and self.width > WIDEST_PEN
 
     @property
     def is_rectilinear(self) -> bool:
+        """Made only of level and upright segments."""
         steps = np.abs(np.diff(self.xy, axis=0))
         return not self.curved and bool((steps.min(axis=1) <= 1e-4 * steps.max(axis=1)).all())
 

@@ -6,15 +6,12 @@ from defusedxml import DefusedXmlException, ElementTree
 
 from core.errors import InputError
 from core.exhibit import PenPage
-from core.read import limits
+from core.read import iso, limits
 from core.read.iam import read_iam
 from core.read.inkml import read_inkml
 from core.read.xournal import read_xournal
 
 READERS = {"ink": read_inkml, "WhiteboardCaptureSession": read_iam, "xournal": read_xournal}
-ISO_19794_7 = (
-    "it is signature data of ISO/IEC 19794-7, which cannot be read. Export it as CSV or InkML."
-)
 
 
 def read_markup(text: str, layer: str | None = None) -> list[PenPage]:
@@ -36,7 +33,7 @@ def read_markup(text: str, layer: str | None = None) -> list[PenPage]:
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]
     if root.tag == "SignatureSignTimeSeries":
-        raise InputError(ISO_19794_7)
+        raise InputError(iso.OTHER_FORM)
     if root.tag == "svg":
         from core.read.svg import read_svg
 

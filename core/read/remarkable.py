@@ -5,7 +5,6 @@ The maker publishes no layout. Version 6 is read as the rmscene library document
 
 import struct
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from core.arrays import Floats
 from core.errors import InputError
 from core.exhibit import MM_PER_INCH, PenPage
 from core.read import limits
+from core.read.cursor import Cursor
 from core.read.erasing import Eraser, unerased
 from core.read.pen import from_traces, pen_page
 
@@ -49,33 +49,6 @@ def read_remarkable(data: bytes) -> list[PenPage]:
         raise InputError("the reMarkable page is damaged or cut short. Copy it again.") from error
     limits.check_pages(len(parts))
     return [pen_page(from_traces(left), UNITS_PER_MM) for left in map(unerased, parts) if left]
-
-
-@dataclass
-class Cursor:
-    data: bytes
-    at: int = 0
-
-    def unpack(self, layout: str) -> tuple[Any, ...]:
-        """The next little-endian values."""
-        return struct.unpack(f"<{layout}", self.take(struct.calcsize(f"<{layout}")))
-
-    def take(self, count: int) -> bytes:
-        """The next bytes."""
-        self.at += count
-        if self.at > len(self.data):
-            raise ValueError
-        return self.data[self.at - count : self.at]
-
-    def varint(self) -> int:
-        """The next number of seven bits a byte."""
-        value = 0
-        for shift in range(0, 70, 7):
-            (byte,) = self.take(1)
-            value |= (byte & 0x7F) << shift
-            if byte < 0x80:
-                return value
-        raise ValueError
 
 
 def _layers(body: Cursor, version: str) -> Iterator[Floats | Eraser]:

@@ -70,6 +70,22 @@ def remarkable_6(*layers):
     return data
 
 
+def iso_samples(layout, touching):
+    rows = [(*TWO_STROKES[0][0], 5), (*TWO_STROKES[0][1], 6), (7, 7, 0)]
+    rows += [(*xy, 7) for xy in TWO_STROKES[1]]
+    return b"\0\0\5" + b"".join(
+        struct.pack(layout, 2**15 + x, 2**15 - y, *touching(row, force))
+        for row, (x, y, force) in enumerate(rows)
+    )
+
+
+# X and Y at 39,296 to the metre, a constant DT at 100 to the second, and F with its range.
+ISO_2007 = b"SDI\0 10\0" + bytes.fromhex("c0c0 80f998 80f998 84b480 6000000300 00 00")
+ISO_2007 += iso_samples(">3H", lambda _, force: [force])
+# X and Y at 8 to the millimetre, T without a scale, and the tip switch.
+ISO_SIGNING = bytes(18) + b"\1" + bytes(5) + bytes.fromhex("c120 809800 809800 00 00")
+ISO_SIGNING += iso_samples(">3HB", lambda row, force: [(65_530 + 5 * row) % 2**16, force > 0])
+ISO_2014 = b"SDI\x00020\0" + bytes(4) + b"\0\2\0" + 2 * (ISO_SIGNING + b"\0\1x")
 PAD_POINTS = [[{"x": x, "y": y, "time": 1.7e12 + x} for x, y in xy] for xy in TWO_STROKES]
 CSV = "x,y,stroke\n900,20,0\n1100,22,0\n1300,25,1\n1400,21,1\n"
 SAME_WRITING = {
@@ -100,6 +116,8 @@ SAME_WRITING = {
     "xournal whiteout": "<xournal><page><stroke>900 20 1100 22 1200 99 1300 25</stroke>"
     "<stroke tool='eraser' width='9'>1100 124 1400 49</stroke><stroke color='white' width='9'>"
     "1300 0 1300 50</stroke><stroke>1300 25 1400 21</stroke></page></xournal>",
+    "iso 2007": ISO_2007,
+    "iso 2014": ISO_2014,
     "signature_pad": json.dumps([{"penColor": "black", "points": xy} for xy in PAD_POINTS]),
     "signature_pad 2": json.dumps(PAD_POINTS),
     "remarkable 5": remarkable_5(
@@ -249,6 +267,13 @@ def test_tablets_keep_what_they_record():
     assert page.units_per_mm == pytest.approx(226 / 25.4)
 
 
+def test_iso_signature_data_keeps_its_scale_time_and_force():
+    first, (second, _) = read(ISO_2007), read_exhibit(ISO_2014, "pen").pages
+    assert (first.units_per_mm, second.units_per_mm) == (39.296, 8)
+    assert [np.ptp(page.strokes[0].t) for page in (first, second)] == pytest.approx([0.01, 0.005])
+    assert first.strokes[0].pressure.tolist() == [5, 6]
+
+
 def test_a_spike_goes_and_a_dot_stays():
     rows = [f"{x},{5000 if x == 20 else 0},0" for x in range(40)] + ["300,9,1"]
     line, dot = read("x,y,stroke\n" + "\n".join(rows)).strokes
@@ -293,8 +318,8 @@ BAD = {
     "not a kind of file": b"\xd0\xcf\x11\xe0\0\0WordDocument",
     "zip file or an office document": zipped({"word/document.xml": ""}),
     "zip file is damaged": SAME_WRITING["xournal zip"][:-30],
-    "ISO/IEC 19794-7, which": b"SDI\0 10\0",
-    "ISO/IEC 19794-7": "<SignatureSignTimeSeries/>",
+    "lengths do not add up": SAME_WRITING["iso 2007"] + b"\0",
+    "19794-7 in a form that cannot be read": "<SignatureSignTimeSeries/>",
     "JSON is damaged": SAME_WRITING["signature_pad"][:-9],
     "not a list of strokes": '{"name": 1}',
     "version '7'": b"reMarkable .lines file, version=7".ljust(50),
