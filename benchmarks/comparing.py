@@ -5,11 +5,14 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
+from skimage import morphology
 
 import workbench
 from benchmarks.inputs import TEXT, Inputs
 from benchmarks.timing import Timing, call, command
+from core.ink.thin import thin
 from workbench.storage import cache
 
 
@@ -18,6 +21,7 @@ def time_compare(inputs: Inputs) -> Iterator[Timing]:
     workbench.compare(*inputs.letters(2))  # so that the Python timings leave out the imports
     for pages in 2, 20:
         yield from _letters(inputs, inputs.letters(pages), f"{pages} pages")
+    yield from _thinning(inputs.letters(1)[0])
     for repeats in 1, 10:
         _forget()
         text = " ".join([TEXT] * repeats)
@@ -39,6 +43,14 @@ def _letters(inputs: Inputs, files: list[Path], size: str) -> Iterator[Timing]:
         yield call(
             f"Python `compare`, {state}", size, lambda: workbench.compare(files[0], files[1:])
         )
+
+
+def _thinning(file: Path) -> Iterator[Timing]:
+    """Why tracing a page does without scikit-image."""
+    mask = np.pad(np.asarray(Image.open(file).convert("L").reduce(2)) < 200, 1)
+    own = mask.astype(np.uint8)
+    yield call("Thinning, `core.ink.thin`", "1 page", lambda: thin(own, np.flatnonzero(own)))
+    yield call("Thinning, scikit-image", "1 page", lambda: morphology.thin(mask))
 
 
 def _forget() -> None:

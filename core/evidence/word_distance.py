@@ -6,7 +6,7 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.document import Curves, PageAnalysis
-from core.evidence.dtw import dtw_distances, dtw_path
+from core.features.dtw import dtw_distances, dtw_path
 
 SHAPE_FEATURES = 13  # the curve's own; the rest describe the ink around it
 SHAPE_WEIGHT, DYNAMICS_WEIGHT = 0.35, 0.6
@@ -16,12 +16,14 @@ Stretch = tuple[Curves, Ints]  # some rows of a page's curves
 
 
 def curves_of(page: PageAnalysis, word: int) -> Stretch:
+    """One word's primitive curves, from left to right."""
     curves = page.description.curves
     start, stop = np.searchsorted(curves.word, [word, word + 1])
     return curves, np.arange(start, stop, (stop - start) // LONGEST_WORD + 1)
 
 
 def distances(stretches: Sequence[Stretch], pairs: Ints) -> Floats:
+    """(p,): the DTW distance for each (i, j) of `pairs`, as a mean cost for a curve."""
     return dtw_distances(_sequences(stretches), pairs)
 
 

@@ -1,7 +1,7 @@
 """Thinning a mask to lines one pixel wide (Guo and Hall, 1989).
 
-Only inked pixels are visited. On a page, which is mostly paper, that is several times faster
-than the library routines, which sweep the whole image on each pass.
+The result is that of `skimage.morphology.thin`. Only inked pixels are visited, which on a page,
+mostly paper, is some thirty times faster: see `benchmarks/comparing.py`.
 """
 
 import numpy as np

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 
 from core.arrays import Floats, Ints, group_sums, members, thinned
@@ -85,12 +86,11 @@ def _features(shapes: Floats) -> Floats:
 
 
 def _k_means(points: Floats) -> Floats:
-    centres = thinned(points, CLUSTERS)
-    for _ in range(10):
-        nearest = _nearest(points, centres)
-        counts = np.bincount(nearest, minlength=CLUSTERS)[:, None].astype(np.float32)
-        centres = (group_sums(points, nearest, CLUSTERS) + centres) / (counts + 1)
-    return centres
+    """From evenly spread starts, so that a search is repeatable."""
+    start = _nearest(points, thinned(points, CLUSTERS)).astype(np.int32)
+    ten_rounds = cv2.TERM_CRITERIA_MAX_ITER, 10, 0
+    found = cv2.kmeans(points, CLUSTERS, start, ten_rounds, 1, cv2.KMEANS_USE_INITIAL_LABELS)
+    return np.asarray(found[2], np.float32)
 
 
 def _nearest(points: Floats, centres: Floats) -> Ints:

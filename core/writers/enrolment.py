@@ -27,10 +27,12 @@ Enrolment = Mapping[str, Sequence[Take]]  # primitive -> its takes
 
 
 def usable(enrolment: Enrolment) -> list[str]:
+    """The primitives of which there are enough takes."""
     return sorted(text for text, takes in enrolment.items() if len(takes) >= FEWEST_TAKES)
 
 
 def is_enough(primitives: Collection[str]) -> bool:
+    """Whether a challenge can be made of these primitives."""
     return len(primitives) >= FEWEST_PRIMITIVES and len("".join(primitives)) >= FEWEST_CHARACTERS
 
 
@@ -107,6 +109,7 @@ def _smoothed(scores: Floats) -> Floats:
 
 
 def power_table(roster: Roster, writer: str) -> PowerTable:
+    """How well each primitive tells this writer from each other one (Gupta's thesis, ch. 4)."""
     primitives = usable(roster.enrolments[writer])
     claimed = roster.writers.index(writer)
     rivals = [row for row in range(len(roster.writers)) if row != claimed]

@@ -63,6 +63,7 @@ class Ranking:
 
 
 def writer_features(document: Document, model: Model) -> WriterFeatures:
+    """A document's style profile and curve shapes."""
     return WriterFeatures(profile([document], model), curve_shapes(document))
 
 

@@ -14,6 +14,7 @@ from dtaidistance import dtw_ndim
 
 from core.arrays import Bools, Floats, Ints, group_sums
 from core.exhibit import Stroke
+from core.features.dtw import cheapest_totals
 from core.ink.strokes import arc_length, interpolate
 
 Take = tuple[Stroke, ...]
@@ -53,6 +54,7 @@ class Shapes:
 
 
 def describe(takes: Sequence[Take]) -> Shapes:
+    """Each take's strokes, resampled, and free of size, place, mean speed and mean pressure."""
     counts = np.array([min(len(take), MOST_STROKES) for take in takes])
     strokes = [stroke for take in takes for stroke in take[:MOST_STROKES]]
     xy, t, pressure, lengths = _resampled(strokes)
@@ -94,14 +96,10 @@ def _resampled(strokes: Sequence[Stroke]) -> tuple[Floats, Floats, Floats, Float
 def distances(a: Shapes, b: Shapes, kind: StrokeDistance = "dtw") -> Floats:
     """(len(a), len(b)): dynamic time warping over the two takes' sequences of strokes."""
     between_strokes = (_warped if kind == "dtw" else _by_curvature)(a.points, b.points)
-    rows_a, rows_b = a.rows, b.rows
-    total = np.full((rows_a.shape[1] + 1, rows_b.shape[1] + 1, len(a), len(b)), np.inf)
-    total[0, 0] = 0
-    for i, row_a in enumerate(rows_a.T):
-        for j, row_b in enumerate(rows_b.T):
-            before = np.minimum(np.minimum(total[i, j], total[i, j + 1]), total[i + 1, j])
-            total[i + 1, j + 1] = before + between_strokes[np.ix_(row_a, row_b)]
-    ends = total[a.counts[:, None], b.counts, np.arange(len(a))[:, None], np.arange(len(b))]
+    ends = np.empty((len(a), len(b)))
+    for take, (rows, count) in enumerate(zip(a.rows, a.counts, strict=True)):
+        costs = between_strokes[rows[:count]][:, b.rows].swapaxes(0, 1)
+        ends[take] = cheapest_totals(costs, diagonal=1)[np.arange(len(b)), count, b.counts]
     return ends / np.maximum(a.counts[:, None], b.counts)
 
 

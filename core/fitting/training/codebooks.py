@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy.cluster.vq import kmeans2
+from sklearn.decomposition import PCA
 
 from core.arrays import Floats
 from core.features.descriptors import DIRECTIONS, SPOKES
@@ -16,6 +17,7 @@ AXES, SHAPE_CENTRES, LETTER_CENTRES = 48, 56, 96
 
 
 def fit_codebooks(keypoints: Sequence[Keypoints], text_weights: Weights) -> dict[str, Floats]:
+    """The `codebook.` arrays: principal axes, and k-means centres of shapes and of letters."""
     rng = np.random.default_rng(0)
     features = np.concatenate([rng.choice(page.features, 60) for page in keypoints]) / np.float32(
         255
@@ -36,5 +38,5 @@ def fit_codebooks(keypoints: Sequence[Keypoints], text_weights: Weights) -> dict
 
 def _whitening(rows: Floats, count: int) -> tuple[Floats, Floats]:
     """Partial, so that the faintest axes do not fill with noise."""
-    variances, directions = np.linalg.eigh(np.cov(rows.T))
-    return rows.mean(axis=0), directions[:, -count:] / variances[-count:] ** 0.35
+    axes = PCA(count, svd_solver="covariance_eigh").fit(rows)
+    return axes.mean_, axes.components_.T / axes.explained_variance_**0.35

@@ -1,6 +1,7 @@
 import cv2
 import numpy as np
 import pytest
+from skimage import morphology
 
 from core.ink.centre_lines import centre_lines
 from core.ink.normalise import even_directions
@@ -42,3 +43,12 @@ def test_sheared_and_stretched_writing_is_normalised_to_the_same_place(seed):
     changed = np.array([[rng.uniform(0.6, 1.6), rng.uniform(-0.6, 0.6)], [0, 1]])
     undone = even_directions(tangent @ changed.T) @ changed
     assert undone == pytest.approx(even_directions(tangent), abs=0.02)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_thinning_agrees_with_scikit_image(seed):
+    noise = cv2.GaussianBlur(np.random.default_rng(seed).normal(size=(80, 80)), (0, 0), 2)
+    mask = np.pad((noise > 0).astype(np.uint8), 1)
+    expected = morphology.thin(mask)
+    thin(mask, np.flatnonzero(mask))
+    assert np.array_equal(mask, expected)

@@ -1,4 +1,8 @@
-"""Dynamic time warping over sequences of feature vectors, many pairs at once."""
+"""Dynamic time warping over many pairs of sequences at once (Sakoe and Chiba 1978).
+
+`cheapest_totals` is the one recurrence written here. dtaidistance, which verification uses for
+the points of a stroke, has neither the symmetric step weights nor costs given as a matrix.
+"""
 
 from collections.abc import Sequence
 
@@ -23,7 +27,7 @@ def dtw_distances(sequences: Sequence[Floats], pairs: Ints) -> Floats:
         n, m = lengths[pairs[batch]].T
         steps = np.arange(max(n.max(), m.max()))
         a, b = (table.take(starts[side, None] + steps, 0, mode="clip") for side in pairs[batch].T)
-        totals = _totals(_costs(a, b))
+        totals = cheapest_totals(_costs(a, b))
         distances[batch] = totals[np.arange(len(batch)), n, m] / (n + m)
     return distances
 
@@ -31,7 +35,7 @@ def dtw_distances(sequences: Sequence[Floats], pairs: Ints) -> Floats:
 def dtw_path(a: Floats, b: Floats) -> tuple[float, Ints]:
     """The distance between two sequences, and the (k, 2) steps of their alignment."""
     costs = _costs(a[None], b[None])
-    totals, cost = _totals(costs)[0], costs[0]
+    totals, cost = cheapest_totals(costs)[0], costs[0]
     i, j = len(a), len(b)
     steps = []
     while i and j:
@@ -47,14 +51,17 @@ def _costs(a: Floats, b: Floats) -> Floats:
     return np.sqrt(np.maximum(squares - 2 * a @ b.transpose(0, 2, 1), 0))
 
 
-def _totals(costs: Floats) -> Floats:
-    """The cheapest total to each cell, with a border row and column before the first."""
+def cheapest_totals(costs: Floats, diagonal: int = 2) -> Floats:
+    """Costs (pairs, n, m) -> (pairs, n + 1, m + 1), the cheapest total to each cell.
+
+    A diagonal step counts `diagonal` times. Row and column 0 are a border before the first.
+    """
     count, rows, columns = costs.shape
     totals = np.full((count, rows + 1, columns + 1), np.inf)
     totals[:, 0, 0] = 0
     for row in range(rows):
         cost, above = costs[:, row], totals[:, row]
-        entered = np.minimum(above[:, 1:], above[:, :-1] + cost) + cost
+        entered = np.minimum(above[:, 1:], above[:, :-1] + (diagonal - 1) * cost) + cost
         # Steps along the row, as a running minimum in place of a loop.
         walked = np.cumsum(cost, axis=1, dtype=float)
         totals[:, row + 1, 1:] = walked + np.minimum.accumulate(entered - walked, axis=1)

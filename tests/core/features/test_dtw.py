@@ -3,7 +3,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from core.evidence.dtw import dtw_distances, dtw_path
+from core.features.dtw import dtw_distances, dtw_path
 
 
 def by_the_definition(a, b):
