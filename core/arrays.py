@@ -60,4 +60,5 @@ def unit_rows(vectors: Floats) -> Floats:
 
 
 def weighted_median(values: Floats | Ints, weights: Floats | Ints) -> float:
+    """The least value with half of the weight at or below it."""
     return float(np.quantile(values, 0.5, weights=weights, method="inverted_cdf"))

@@ -5,20 +5,29 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Box, Floats, Ints
+from core.area import Area
+from core.arrays import Bools, Box, Floats, Ints
 from core.exhibit import Kind
 
 
 @dataclass(frozen=True)
 class PageSetup:
-    """What the examiner decided about a page. Boxes are in the page's own coordinates."""
+    """What the examiner decided about a page. Areas are in the page's own coordinates."""
 
-    crop: Box | None = None
-    masks: tuple[Box, ...] = ()
+    crop: Area | None = None
+    masks: tuple[Area, ...] = ()
     # Degrees clockwise that set the page upright, after any mirroring. None: find out.
     rotation: float | None = None
     mirrored: bool = False
-    keeps: tuple[Box, ...] = ()  # all the ink in these is handwriting, whatever it was taken for
+    keeps: tuple[Area, ...] = ()  # all the ink in these is handwriting, whatever it was taken for
+
+
+@dataclass(frozen=True)
+class StrokeProfile:
+    """The usual stroke seen across, in the level frame. It judges the copy, not the writer."""
+
+    width: float
+    edge: float  # the distance over which its darkness falls away, where that is slowest
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +42,8 @@ class Ink:
     to_level: Floats  # 3x3, from the page to upright, level writing about one unit high
     speed: Floats | None = None  # (n,), pen units a second
     pressure: Floats | None = None  # (n,), the device's units
+    stroke: StrokeProfile | None = None  # of a scan
+    crossed: Bools | None = None  # (n,), of a scan: where print or show-through touches the line
 
     @property
     def level(self) -> Floats:

@@ -12,6 +12,7 @@ MM_PER_INCH = 25.4
 
 
 def sha256_of(data: bytes) -> str:
+    """In lower-case hexadecimal."""
     return hashlib.sha256(data).hexdigest()
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import zipfile
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -53,6 +54,7 @@ _model = lru_cache(maxsize=4)(Model)
 
 
 def model_bytes(arrays: Mapping[str, Image]) -> bytes:
+    """A model's file. Its version is a hash of the arrays."""
     ordered = {name: np.asarray(arrays[name]) for name in sorted(arrays)}
     digest = hashlib.sha256()
     for name, array in ordered.items():
@@ -75,9 +77,10 @@ def _read(path: Path, prefixes: tuple[str, ...]) -> dict[str, Image]:
     try:
         with np.load(path, allow_pickle=False) as stored:
             return {name: stored[name] for name in stored.files if name.startswith(prefixes)}
-    except (OSError, ValueError, TypeError, EOFError, zipfile.BadZipFile) as error:
+    except (OSError, ValueError, TypeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
         raise _not_a_model(path) from error
 
 
 def _not_a_model(path: Path) -> InputError:
-    return InputError(f"{path}: there is no readable model here. Make one with `workbench fit`.")
+    way_out = "Install the workbench again" if path == SHIPPED else "Make one with `workbench fit`"
+    return InputError(f"{path}: there is no readable model here. {way_out}.")

@@ -7,10 +7,11 @@ import numpy as np
 from core.analysis.orientation import FLIPS, flip_scores
 from core.arrays import Floats
 from core.document import Ink, PageSetup
-from core.exhibit import Page
+from core.exhibit import PenPage
 from core.ink.centre_lines import STEP
 from core.ink.normalise import normalised_words
-from core.ink.trace import trace_page
+from core.ink.survey import Survey
+from core.ink.trace import traced
 from core.network import ORIENTATIONS, Weights
 from core.words.lines import TextLines
 from core.words.segment import find_words
@@ -18,9 +19,8 @@ from core.words.segment import find_words
 USUAL_SIZE, SIZE_TOLERANCE = 0.8, 1.3  # of the words found, against the size they were traced at
 INK_TO_TURN = 40  # heights of the writing: about four words
 SURELY_LEVEL = -4.0  # log odds of lying sideways, averaged over the ink
-# Flip scores. One way up must beat every other by the first, or the examiner is asked to confirm
-# the page. Most pages arrive upright, so it takes the second to flip one unasked.
-SURELY_UPRIGHT, CLEARLY_FLIPPED = 0.1, 0.15
+# A flip score. Between 0 and this, the page is left as it came, for the examiner to confirm.
+CLEARLY_FLIPPED = 0.3
 SIDEWAYS = np.array([degrees % 180 == 90 for _, degrees in ORIENTATIONS])
 
 
@@ -36,14 +36,15 @@ class Located:
     @property
     def looks_upright(self) -> bool:
         """Also true where there is too little ink to say, or the examiner set the page upright."""
-        return bool(self.sideways < 0 and self.flips[1:].max() < -SURELY_UPRIGHT)
+        return bool(self.sideways < 0 and self.flips[1:].max() < 0)
 
 
-def locate(page: Page, setup: PageSetup, weights: Weights) -> Located:
+def locate(page: Survey | PenPage | None, setup: PageSetup, weights: Weights) -> Located:
+    """Trace a page and find its words, turning and rescaling it where the writing asks for it."""
     judged = setup.rotation is None
 
     def attempt(setup: PageSetup, enlarge: float = 1.0) -> Located:
-        ink = trace_page(page, setup, enlarge)
+        ink = traced(page, setup, enlarge)
         lines, lie = find_words(ink.level, ink.path, weights) if len(ink.xy) else ([], np.zeros(0))
         if not lines:
             return Located(ink, [], setup)

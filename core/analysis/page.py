@@ -5,11 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from core.analysis.damage import damage_to, without_cut_lines
 from core.analysis.locate import locate
-from core.analysis.small_print import small_print
+from core.area import inside
 from core.document import Description, Document, PageAnalysis, PageSetup, Word, WordAt
 from core.exhibit import MM_PER_INCH, Exhibit, Page, PenPage, ScanPage
 from core.features.describe import describe, printed_words
+from core.ink.survey import Survey
+from core.ink.trace import surveyed
 from core.model import Model
 from core.network import TRAITS
 from core.words.edits import WordEdit
@@ -21,6 +24,7 @@ ANOTHER_PART = "another part"
 
 
 def analyse(exhibit: Exhibit, model: Model) -> Document:
+    """Every page of an exhibit, as the product finds it."""
     pages = (analyse_page(page, number, model) for number, page in enumerate(exhibit.pages))
     return Document(exhibit.kind, exhibit.sha256, tuple(pages))
 
@@ -28,27 +32,39 @@ def analyse(exhibit: Exhibit, model: Model) -> Document:
 def analyse_page(
     page: Page, number: int, model: Model, setup: PageSetup = AS_FOUND
 ) -> PageAnalysis:
-    found = locate(page, setup, model.weights)
+    """A page's handwriting, words and features. `number` counts from 0 in its exhibit."""
+    prepared = surveyed(page, setup)
+    found = locate(prepared, setup, model.weights)
     ink = found.ink
     words = [make_word(ink, points, n) for n, line in enumerate(found.lines) for points in line]
     description = describe(ink, words, model.weights)
     right_to_left = _is_arabic(description)
     printed = printed_words(words, description) if words else np.zeros(0, bool)
-    if isinstance(page, ScanPage):
-        printed |= small_print(page, found, words, model.weights)
-    if printed.any() or right_to_left:
-        words = [
-            replace(w, excluded="print") if p else w for w, p in zip(words, printed, strict=True)
-        ]
-        if right_to_left:
-            words = sorted(words, key=lambda word: -word.line)[::-1]
-        description = describe(ink, words, model.weights)
+    middles = np.array([ink.xy[word.points].mean(axis=0) for word in words]).reshape(-1, 2)
+    for area in setup.keeps:
+        printed &= ~inside(middles, area)
+    read = [replace(w, excluded="print") if p else w for w, p in zip(words, printed, strict=True)]
+    if isinstance(page, ScanPage) and words:
+        read = without_cut_lines(read, ink, page, setup)
+    if right_to_left:
+        read = sorted(read, key=lambda word: -word.line)[::-1]
+    if read != words:
+        words, description = read, describe(ink, read, model.weights)
     if isinstance(page, PenPage):
         scale, strokes = page.units_per_mm, len(page.strokes)
     else:
         scale, strokes = page.dpi and page.dpi / MM_PER_INCH, None
     return PageAnalysis(
-        number, ink, tuple(words), description, right_to_left, found.looks_upright, scale, strokes
+        number,
+        ink,
+        tuple(words),
+        description,
+        right_to_left,
+        found.looks_upright,
+        scale,
+        strokes,
+        prepared.left_out if isinstance(prepared, Survey) else (),
+        damage_to(ink, description.size) if words else (),
     )
 
 

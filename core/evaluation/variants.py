@@ -46,7 +46,7 @@ def study(model: Model, row: Row, forms: frozenset[str], for_fitting: bool) -> F
     exhibit = row.exhibit()
     rng = np.random.default_rng(zlib.crc32(exhibit.sha256.encode()))
     document = analyse(exhibit, model)
-    pages = [page for page in document.pages if page.words]
+    pages = [page for page in document.pages if not all(w.excluded for w in page.words)]
     documents = {REAL_DISGUISE if row.label == "disguised" else NATURAL: document}
     if pages and SHORT in forms:
         documents[SHORT] = replace(
@@ -78,7 +78,7 @@ def _retraced_texture(
 ) -> Floats:
     level, word = page.ink.level, np.full(len(page.ink.xy), -1)
     for number, found in enumerate(page.words):
-        word[found.points] = number
+        word[found.points] = -1 if found.excluded else number
     xy, path = retraced(level, page.ink.path, rng, look)
     words = list(filter(len, members(word[KDTree(level).query(xy)[1]], len(page.words))))
     even, _, word = normalised_words(Ink(xy, path, np.eye(3)), words)

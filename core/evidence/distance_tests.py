@@ -55,6 +55,10 @@ class Occurrences:
 def distance_tests(
     found: Occurrences, distances: Floats, unit: Unit, permutations: int = PERMUTATIONS
 ) -> DistanceTests:
+    """KS and KL between the within and between distances, one distance for each of `found.pairs`.
+
+    KL is in nats. p-values are from seeded permutations (Phipson and Smyth 2010).
+    """
     # Scaled without looking at the sides, so the shuffled data are scaled just the same.
     scaled = _scaled(distances, found.cluster[found.pairs] if unit == "words" else found.pairs)
     order = np.argsort(scaled, kind="stable")

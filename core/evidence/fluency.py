@@ -8,7 +8,7 @@ import numpy as np
 from core.document import Document
 from core.exhibit import Exhibit, PenPage, Stroke
 from core.features.curves import bends
-from core.ink.paths import path_ends
+from core.ink.paths import free_ends
 from core.ink.strokes import arc_length, pen_speed
 
 CLEAR_BEND, QUICK = 0.15, 4  # radians, and points along the line
@@ -49,12 +49,7 @@ def ink_fluency(documents: Sequence[Document]) -> dict[Sign, list[float]]:
         bent = np.flatnonzero(np.abs(bend) > CLEAR_BEND)
         reverses = (np.diff(np.sign(bend[bent])) != 0) & (np.diff(path[bent]) == 0)
         wavers = np.bincount(bent[1:][reverses & (np.diff(bent) <= QUICK)], minlength=len(xy))
-        ends = np.concatenate(path_ends(path))
-        # An end at a junction has the other branches' ends beside it.
-        _, cell, crowd = np.unique(
-            np.rint(xy[ends] * 5) @ [1, 1j], return_inverse=True, return_counts=True
-        )
-        is_free = np.bincount(ends[crowd[cell] == 1], minlength=len(xy))
+        is_free = free_ends(xy, path)
         for word, amount in zip(page.words, page.description.amount, strict=True):
             if word.excluded is None and amount > 0.5:
                 values[TREMOR].append(wavers[word.points].sum() / amount)

@@ -11,11 +11,13 @@ from itertools import groupby
 
 import numpy as np
 
+from core.analysis.damage import MOST_CROSSED
 from core.analysis.page import only_words
-from core.arrays import Bools, Columns, Floats, Ints, unit_rows
+from core.arrays import Bools, Columns, Floats, Ints, group_sums, unit_rows
 from core.document import Document, PageAnalysis, WordAt
 from core.evidence.calibration import LEAST_AMOUNT
-from core.evidence.style import LEAST_ARABIC, UNLIKE_SHARES, cohorts, project
+from core.evidence.style import LEAST_ARABIC, UNLIKE_SHARES, atypicality, cohorts, project
+from core.evidence.style_terms import USUAL_ATYPICALITY, text_in_common
 from core.features.texture import flattened
 from core.model import Model
 from core.network import TRAITS, Weights
@@ -24,7 +26,9 @@ from core.words.clusters import SAME_WORD
 FULL_LINE = 0.5  # of the longest in its column; a shorter one may be a heading, a name or a date
 # One writer's style score stays above LEAST - ALLOWANCE * sqrt(1 / words + 1 / other words), but
 # for about one page in a hundred. benchmarks/hands.py measures this.
-LEAST_ON_ONE_PAGE, LEAST_BETWEEN_PAGES, ALLOWANCE = 3.9, 4.6, 9.7
+LEAST_ON_ONE_PAGE, LEAST_BETWEEN_PAGES, ALLOWANCE = 3.8, 4.4, 9.7
+# Two people who copy one text, or whose writing is unusual in one way, score so much higher.
+FOR_TEXT, FOR_ATYPICALITY = 8.0, 5.0
 LONGEST_RUN = 12  # lines that are tried as one passage, unless it runs to the end of the page
 
 
@@ -37,6 +41,8 @@ class Passages(Columns):
     distinct: Floats  # the same, with a word that recurs on the page counted once
     capitals: Floats  # the amount in capitals
     arabic: Floats
+    atypical: Floats  # the amount, times the page's atypicality
+    content: Floats  # (n, k), the identities of its words, each times its amount
     damaged: Floats  # the amount that is on a poor copy
 
     def summed(self, chosen: Bools) -> "Passages":
@@ -117,7 +123,7 @@ def hands_in(documents: Sequence[Document], weights: Weights) -> Hands:
     passage_of: dict[WordAt, int] = {}
     for (d, p), page in pages.items():
         own, styles = np.split(styles, [len(page.description.line_textures)])
-        lines = _lines(page, own)
+        lines = _lines(page, own, weights)
         found = _divided(lines, _telling(page, lines), weights)
         for word, line in enumerate(page.description.line.tolist()):
             if page.words[word].excluded is None:
@@ -131,36 +137,58 @@ def hands_in(documents: Sequence[Document], weights: Weights) -> Hands:
     )
 
 
-def _lines(page: PageAnalysis, styles: Floats) -> Passages:
+def _lines(page: PageAnalysis, styles: Floats, weights: Weights) -> Passages:
     described = page.description
     written = described.amount * [word.excluded is None for word in page.words]
     recurs = (described.identity @ described.identity.T > SAME_WORD) @ (written > 0).astype(float)
     capitals, arabic = (described.traits[:, TRAITS.index(t)] > 0 for t in ("capitals", "arabic"))
-    shares = 1, 1 / np.maximum(recurs, 1), capitals, arabic, bool(page.damage)
-    sums = [np.bincount(described.line, written * share, len(styles)) for share in shares]
-    return Passages(*(c.astype(np.float32) for c in (styles * np.sqrt(sums[0])[:, None], *sums)))
+
+    def by_line(values: Floats) -> Floats:
+        return group_sums(values.astype(np.float32), described.line, len(styles))
+
+    amount = by_line(written)
+    return Passages(
+        style=styles * np.sqrt(amount)[:, None],
+        amount=amount,
+        distinct=by_line(written / np.maximum(recurs, 1)),
+        capitals=by_line(written * capitals),
+        arabic=by_line(written * arabic),
+        atypical=amount * atypicality(described.descriptors, written.sum(), weights),
+        content=by_line(written[:, None] * described.identity),
+        damaged=amount * bool(page.damage),
+    )
 
 
 def _telling(page: PageAnalysis, lines: Passages) -> Bools:
-    """The lines that can show another hand: full ones, in the page's usual kind of letters."""
+    """The lines that can show another hand: full, clear, and in the page's usual letters."""
     on_page = np.zeros(len(lines), int)
     on_page[page.description.line] = [word.line for word in page.words]
     column = np.cumsum(np.diff(on_page, prepend=-1) <= 0)
     longest = ((column == column[:, None]) * lines.distinct).max(axis=1)
     in_capitals = lines.capitals > lines.amount / 2
     usual = in_capitals == (lines.amount @ in_capitals > lines.amount.sum() / 2)
+    # A line that print runs through has lost parts of its letters, and gained others.
+    marks = page.ink.crossed
+    crossed = [0 if marks is None else marks[word.points].mean() for word in page.words]
+    spoilt = np.bincount(page.description.line, crossed * page.description.amount, len(lines))
+    usual &= spoilt <= MOST_CROSSED * lines.amount
     return usual & (lines.distinct > FULL_LINE * longest)
 
 
 def _shortfall(passages: Passages, pairs: Sequence[Ints], least: float, weights: Weights) -> Floats:
     """For each pair of rows, how far their score lies below one writer's. Above 0 is two hands."""
-    styles, amounts = unit_rows(passages.style), replace(passages, style=passages.amount)
-    a, b = (amounts[rows] for rows in pairs)
-    _, centre, spread = cohorts(styles, weights)
-    cosine = (styles @ styles.T)[*pairs]
-    score = sum((cosine - centre[rows]) / spread[rows] for rows in pairs) / 2
+    styles, contents = unit_rows(passages.style), unit_rows(passages.content)
+    amounts = replace(passages, style=passages.amount, content=passages.amount)
+    (i, j), (a, b) = pairs, (amounts[rows] for rows in pairs)
+    cohort, centre, spread = cohorts(styles, weights)
+    cosine = (styles @ styles.T)[i, j]
+    score = ((cosine - centre[i]) / spread[i] + (cosine - centre[j]) / spread[j]) / 2
+    usual = np.take_along_axis(contents @ weights["style.contents"].T, cohort, 1).mean(axis=1)
+    score -= FOR_TEXT * text_in_common((contents @ contents.T)[i, j] - (usual[i] + usual[j]) / 2)
     with np.errstate(divide="ignore", invalid="ignore"):
         thin = np.sqrt(1 / a.distinct + 1 / b.distinct)
+        lesser = np.minimum(a.atypical / a.amount, b.atypical / b.amount)
+        score -= FOR_ATYPICALITY * np.maximum(lesser - USUAL_ATYPICALITY, 0)
         comparable = (
             (np.minimum(a.distinct, b.distinct) >= LEAST_AMOUNT)
             & (np.abs(a.capitals / a.amount - b.capitals / b.amount) <= UNLIKE_SHARES)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.analysis.damage import CUT_OFF
 from core.document import Document, PageAnalysis
 from core.evidence.calibration import BAND_EDGES, Calibrator
 from core.evidence.distance_tests import FEWEST_DISTANCES
@@ -50,6 +51,7 @@ def limitations(
 
 
 def listed(items: Sequence[str]) -> str:
+    """In a sentence: "a, b and c"."""
     return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
@@ -63,7 +65,7 @@ def _of_abstention(
         if at_fault and case.reason != Reason.POOR_COPY:
             yield f"This concerns the {' and the '.join(at_fault)} writing."
     if reference_hands:
-        yield f"Numbered as given, the hands are those of: {'; '.join(reference_hands)}."
+        yield f"The hands among the references are those of: {'; '.join(reference_hands)}."
     yield from (OVERRULED[reason] for reason in case.overruled)
 
 
@@ -83,6 +85,8 @@ def _of_exhibits(case: Circumstances) -> Iterator[str]:
             yield f"In the {name} writing, {words} taken for machine print and left out."
         if marks := sorted({marks.reason for page in pages for marks in page.left_out}):
             yield f"What was taken for {listed(marks)} was left out of the {name} writing."
+        if any(word.excluded == CUT_OFF for page in pages for word in page.words):
+            yield f"A line of the {name} writing is cut through by the edge, and was left out."
         if damage := sorted({fault for page in pages for fault in page.damage}):
             yield f"The {name} writing is a poor copy: {listed(damage)}."
         if any(_was_turned(page) for page in pages if page.words):

@@ -102,11 +102,13 @@ def decide(
 
 
 def comparison_of(a: Profiles, b: Profiles) -> Ints:
+    """(len(a), len(b)): each pair's index into COMPARISONS."""
     kinds = a.kinds[:, None] | b.kinds
     return np.select([kinds == SCAN, kinds == PEN], [SCANS, PENS], MIXED)
 
 
 def lesser_amount(a: Profiles, b: Profiles) -> Floats:
+    """(len(a), len(b)): the writing on the shorter side of each pair, in average words."""
     return np.minimum(a.amount[:, None], b.amount)
 
 
@@ -155,7 +157,7 @@ def unsuitable(side: Profiles, calibrator: Calibrator) -> dict[Reason, Bools]:
         Reason.PRINT: (side.printed > side.amount)
         & (side.amount < np.maximum(LEAST_AMOUNT, side.printed / 20)),
         # What is left of a page of scribble is more of the same.
-        Reason.SCRIBBLE: side.scribbled > side.amount,
+        Reason.SCRIBBLE: side.scribbled > side.amount / 3,
         Reason.BLANK: side.amount == 0,
         Reason.TOO_LITTLE: side.amount < LEAST_AMOUNT,
         Reason.POOR_COPY: side.poor_copy & (unfamiliar | ~side.upright),

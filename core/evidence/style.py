@@ -11,6 +11,7 @@ from core.document import Document, PageAnalysis
 from core.evidence.copies import FINGERPRINT, fingerprint, without_repeats
 from core.features.descriptors import FEATURES
 from core.features.texture import flattened
+from core.ink.measure import page_units
 from core.model import Model
 from core.network import TRAITS, Weights
 
@@ -19,6 +20,7 @@ OWN_PAGES = 2  # of one writer in the background; the nearest so many may be thi
 LEAST_SPREAD = 0.04  # a cohort of distant strangers agrees closely, and would inflate every score
 LEAST_ARABIC = 0.3  # of the words: many Persian ones pass for Latin, and few the other way
 UNLIKE_SHARES = 0.45  # of capitals, beyond which two bodies of writing cannot be compared
+WORD_AREA = 5  # of a word's box, in squared heights of the writing
 SCAN, PEN = 1, 2
 
 
@@ -54,11 +56,13 @@ class Profiles(Columns):
 
 
 def pooled_texture(documents: Sequence[Document], weights: Weights) -> Floats:
+    """One unit vector of all the pages' textures, (centres * d,)."""
     textures = (page.description.texture for document in documents for page in document.pages)
     return flattened(sum(textures, np.zeros_like(weights["codebook.centres"])))
 
 
 def pooled_content(documents: Sequence[Document], weights: Weights) -> Floats:
+    """One unit vector of what the words are: their identities, weighted by ink."""
     pages = (page for document in documents for page in document.pages)
     sums = (_written(page) @ page.description.identity for page in pages)
     return unit_rows(sum(sums, np.zeros_like(weights["text.identity.bias"])))
@@ -97,10 +101,12 @@ def atypicality(descriptors: Floats, amount: float, weights: Weights) -> float:
 
 
 def profile(documents: Sequence[Document], model: Model) -> Profiles:
+    """One row for these documents together, with a repeated page counted once."""
     return profile_with(without_repeats(documents)[0], model.weights)
 
 
 def profile_with(documents: Sequence[Document], weights: Weights) -> Profiles:
+    """One row for these documents together, in the style space of `weights`."""
     pages = [page for document in documents for page in document.pages]
     texture = pooled_texture(documents, weights)
     vector = project(texture, weights)
@@ -146,11 +152,10 @@ def _tally(page: PageAnalysis) -> list[Any]:
 
 
 def _left_out(page: PageAnalysis, reason: str) -> float:
-    """Roughly, in average words: each box is a word or a line, and a word is three times as long
-    as it is high.
-    """
-    sides = (np.ptp(np.reshape(m.box, (2, 2)), axis=0) for m in page.left_out if m.reason == reason)
-    return float(sum(side.max() / (3 * side.min() + 1) for side in sides))
+    """Roughly, in average words of the page's handwriting."""
+    boxes = np.reshape([marks.box for marks in page.left_out if marks.reason == reason], (-1, 2, 2))
+    height = page_units(page.ink) * page.description.size
+    return float(np.ptp(boxes, axis=1).prod(axis=1).sum() / (WORD_AREA * height**2))
 
 
 def style_scores(a: Profiles, b: Profiles) -> Floats:

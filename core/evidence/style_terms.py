@@ -29,7 +29,13 @@ class StyleTerms(NamedTuple):
     constant: Any = 1
 
 
+def text_in_common(content: Any) -> Any:
+    """The part of `shared_content` that a writer's habits do not explain."""
+    return np.clip(content, *TEXT_IN_COMMON) - TEXT_IN_COMMON[0]
+
+
 def style_terms(a: Profiles, b: Profiles) -> StyleTerms:
+    """The terms for each of `a` against each of `b`."""
     score = style_scores(a, b)
     scarcity_a, scarcity_b = (1 / np.clip(side.amount, LEAST_AMOUNT, AMPLE) for side in (a, b))
     thin = np.sqrt(scarcity_a[:, None] + scarcity_b)
@@ -44,7 +50,7 @@ def style_terms(a: Profiles, b: Profiles) -> StyleTerms:
         thin=thin,
         agreement=np.exp(-(slant**2 + breadth**2) / 2),
         content=content,
-        text_in_common=np.clip(content, *TEXT_IN_COMMON) - TEXT_IN_COMMON[0],
+        text_in_common=text_in_common(content),
         strange=np.maximum(atypicality - USUAL_ATYPICALITY, 0),
         arabic=(a.in_arabic[:, None] & b.in_arabic).astype(np.float32),
     )

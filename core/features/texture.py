@@ -13,14 +13,17 @@ SHAPE_SHARPNESS, LETTER_SHARPNESS = 20, 15  # of a keypoint's shares among a cod
 
 
 def local_shapes(descriptors: Floats, weights: Weights) -> Floats:
+    """Descriptors (n, FEATURES) -> (n, d) unit vectors, on partly whitened principal axes."""
     return unit_rows((descriptors - weights["codebook.mean"]) @ weights["codebook.axes"])
 
 
 def local_letters(text: Floats, weights: Weights) -> Floats:
+    """The text network's output (n, k) -> (n, d) unit vectors, alike for the same letter."""
     return unit_rows((text - weights["codebook.text_mean"]) @ weights["codebook.text_axes"])
 
 
 def shares(points: Floats, centres: Floats, sharpness: float) -> Floats:
+    """(n, centres): soft assignment of each point, a softmax of minus half its squared distance."""
     nearness = points @ centres.T - (centres**2).sum(axis=1) / 2
     odds = np.exp(sharpness * (nearness - nearness.max(axis=1, keepdims=True)))
     return odds / odds.sum(axis=1, keepdims=True)

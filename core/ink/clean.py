@@ -113,8 +113,11 @@ def without_blots(mask: Image, unit: float) -> Image:
     return keep_components(mask, labels, stats[:, cv2.CC_STAT_AREA] >= (0.08 * unit) ** 2)
 
 
-def opened_ink_mask(dark: Image) -> Image:
-    """`ink_mask`, sharpened where the pen is so broad that loops show only as paler spots."""
+def opened_ink_mask(dark: Image, zoom: float = 1.0) -> Image:
+    """`ink_mask`, sharpened where the pen is so broad that loops show only as paler spots.
+
+    An image that was enlarged by `zoom` has only noise in its finest detail, so that is smoothed.
+    """
     mask = ink_mask(dark)
     outline = cv2.countNonZero(
         mask - cv2.erode(mask, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
@@ -123,5 +126,9 @@ def opened_ink_mask(dark: Image) -> Image:
     strength = min((width - 4) / 1.2, 2)
     if strength <= 0:
         return mask
-    blurred = cv2.GaussianBlur(dark, (13, 13), 2.5)
-    return ink_mask(cv2.addWeighted(dark, 1 + strength, blurred, -strength, 0), reach=7)
+    noise = 0.75 * strength * float(np.clip(zoom - 1, 0, 1))
+    dark = cv2.GaussianBlur(dark, (0, 0), noise) if noise > 0.3 else dark
+    blurred = cv2.GaussianBlur(dark, (0, 0), 2.5 + noise)
+    return ink_mask(
+        cv2.addWeighted(dark, 1 + strength, blurred, -strength, 0), reach=7 - 2 * (noise > 0.3)
+    )

@@ -12,15 +12,18 @@ MAX_SKEW = 13.0  # degrees
 
 
 def transform(matrix: Floats, xy: Floats) -> Floats:
+    """Points (n, 2) through a 3 x 3 projective matrix."""
     mapped = xy @ matrix[:, :2].T + matrix[:, 2]
     return mapped[:, :2] / mapped[:, 2:]
 
 
 def scaling(x: float, y: float | None = None) -> Floats:
+    """A 3 x 3 matrix. Without `y`, both axes are scaled alike."""
     return np.diag([x, x if y is None else y, 1.0])
 
 
 def shift(x: float, y: float) -> Floats:
+    """A 3 x 3 matrix."""
     return np.array([[1.0, 0, x], [0, 1, y], [0, 0, 1]])
 
 

@@ -12,6 +12,7 @@ def path_ends(path: Ints) -> tuple[Ints, Ints]:
 
 
 def renumbered(path: Ints) -> Ints:
+    """The same paths, numbered from 0 without gaps."""
     return (np.cumsum(np.diff(path, prepend=-1) != 0) - 1).astype(np.int32)
 
 
@@ -57,3 +58,24 @@ def ink_lengths(tangent: Floats) -> Floats:
     """The length of line at each point. A dot or a junction counts as an ordinary point."""
     lengths = np.hypot(*tangent.T)
     return np.where(lengths > 0, lengths, lengths.mean() if len(lengths) else 0)
+
+
+def without_straight_lines(xy: Floats, path: Ints, length: float) -> tuple[Floats, Ints]:
+    """Drop traced paths at any angle that are too long and straight for part of a letter."""
+    first, last = path_ends(path)
+    chord = np.hypot(*(xy[last] - xy[first]).T)
+    travelled = np.bincount(
+        path[1:], np.hypot(*np.diff(xy, axis=0).T) * (np.diff(path) == 0), len(first)
+    )
+    keep = ~((chord > length) & (travelled < 1.03 * chord))[path]
+    return xy[keep], path[keep]
+
+
+def free_ends(xy: Floats, path: Ints) -> Ints:
+    """(n,): 1 at each point where a line stops short, else 0. `xy` is in the level frame."""
+    ends = np.concatenate(path_ends(path))
+    # An end at a junction has the other branches' ends beside it.
+    _, cell, crowd = np.unique(
+        np.rint(xy[ends] * 5) @ [1, 1j], return_inverse=True, return_counts=True
+    )
+    return np.bincount(ends[crowd[cell] == 1], minlength=len(xy))

@@ -1,4 +1,8 @@
-"""Taking ruled lines, squares and form boxes out from under the writing."""
+"""Taking ruled lines, squares and form boxes out from under the writing.
+
+The ink separator finds them, but it leaves stubs where they cross a stroke. Following each line
+and dividing it out leaves a third as many.
+"""
 
 from collections.abc import Callable
 
@@ -8,7 +12,6 @@ import numpy as np
 from core.arrays import Bools, Floats, Image, Ints
 from core.ink.clean import ink_mask, keep_components
 from core.ink.find_rules import FAINTEST_RULE, Ridge, level_ridges
-from core.ink.paths import path_ends
 
 RULE_LENGTH = 4.5  # heights of the writing
 LEAST_RULING = 3  # shortest rules: less than this in all is a long stroke or two
@@ -124,14 +127,3 @@ def _without_crumbs(mask: Image, band: Image, dark: Image, unit: float) -> Image
     thin, long = np.sort(stats[:, 2:4], axis=1).T
     sliver = (long > unit) & (thin < 0.4 * unit) & (shade < 0.6 * np.median(shades))
     return keep_components(mask, labels, leaves_band & ~sliver)
-
-
-def without_straight_lines(xy: Floats, path: Ints, length: float) -> tuple[Floats, Ints]:
-    """Drop traced paths at any angle that are too long and straight for part of a letter."""
-    first, last = path_ends(path)
-    chord = np.hypot(*(xy[last] - xy[first]).T)
-    travelled = np.bincount(
-        path[1:], np.hypot(*np.diff(xy, axis=0).T) * (np.diff(path) == 0), len(first)
-    )
-    keep = ~((chord > length) & (travelled < 1.03 * chord))[path]
-    return xy[keep], path[keep]

@@ -27,6 +27,7 @@ def interpolate(at: Floats, along: Floats, rows: Floats) -> Floats:
 
 
 def evenly_spaced(xy: Floats, count: int) -> Floats:
+    """(count, 2): points at equal distances along a line, both ends included."""
     along = arc_length(xy)
     return interpolate(np.linspace(0, along[-1], count), along, xy)
 
@@ -38,6 +39,7 @@ def bounds(strokes: Sequence[Stroke]) -> tuple[Floats, Floats]:
 
 
 def moved(strokes: Sequence[Stroke], by: Floats, later: float = 0.0) -> tuple[Stroke, ...]:
+    """Strokes shifted by (x, y) in their own units, and `later` in seconds."""
     return tuple(
         replace(stroke, xy=stroke.xy + by, t=None if stroke.t is None else stroke.t + later)
         for stroke in strokes

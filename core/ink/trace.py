@@ -6,34 +6,65 @@ import cv2
 import numpy as np
 
 from core.area import inside
-from core.arrays import Floats, Image, Ints, weighted_median
-from core.document import Ink, PageSetup
+from core.arrays import Floats, Image, Ints, thinned, unit_rows, weighted_median
+from core.document import Ink, PageSetup, StrokeProfile
 from core.exhibit import Page, PenPage, ScanPage, Stroke
 from core.ink.centre_lines import UNIT, centre_lines
 from core.ink.clean import ink_mask
 from core.ink.draw import draw_strokes
 from core.ink.frame import nearest_finder, scaling, shift, skew, transform, turning
-from core.ink.paths import renumbered, resampled
-from core.ink.rules import RULE_LENGTH, without_straight_lines
-from core.ink.scan import MAX_PIXELS, scanned_ink
+from core.ink.paths import renumbered, resampled, tangents, without_straight_lines
+from core.ink.rules import RULE_LENGTH
+from core.ink.scan import MAX_PIXELS, ScannedInk, scanned_ink
 from core.ink.strokes import pen_speed
+from core.ink.survey import Survey, survey
 
 PEN_WIDTH = 3.0  # pixels at UNIT: a ballpoint's line, so that loops close as they do on paper
 
 
-def trace_page(page: Page, setup: PageSetup, enlarge: float = 1.0) -> Ink:
-    """The page's centre lines. A rotation of None is taken as upright here.
+def trace_page(page: Page, setup: PageSetup) -> Ink:
+    """The centre lines of the page's handwriting. A rotation of None is taken as upright here."""
+    return traced(surveyed(page, setup), setup)
 
-    `enlarge` corrects the estimate of the writing's size, where an earlier tracing shows it off.
-    """
+
+def surveyed(page: Page, setup: PageSetup) -> Survey | PenPage | None:
+    """The page as far as it can be prepared without knowing which way up it lies."""
+    return survey(page, setup) if isinstance(page, ScanPage) else page
+
+
+def traced(page: Survey | PenPage | None, setup: PageSetup, enlarge: float = 1.0) -> Ink:
+    """`enlarge` corrects the writing's estimated size, where an earlier tracing shows it off."""
     upright = turning(setup.rotation or 0, setup.mirrored)
-    if isinstance(page, ScanPage):
-        found = scanned_ink(page.grey, setup, upright, enlarge)
-        return _ink_of(*found) if found else no_ink()
-    return _trace_pen(page, setup, upright, enlarge)
+    if isinstance(page, PenPage):
+        return _trace_pen(page, setup, upright, enlarge)
+    if page is None or (found := scanned_ink(page, upright, enlarge)) is None:
+        return no_ink()
+    ink = _ink_of(found.mask, found.to_image)
+    if not len(ink.xy):
+        return ink
+    last = np.array(page.crossed.shape[::-1]) - 1
+    x, y = np.rint(transform(page.to_view, ink.xy)).astype(int).clip(0, last).T
+    return replace(ink, stroke=_stroke_profile(found, ink), crossed=page.crossed[y, x] > 0)
+
+
+def _stroke_profile(found: ScannedInk, ink: Ink) -> StrokeProfile:
+    """Darkness over a stroke's peak gives its width, and the peak over the slope its edge."""
+    across = np.linspace(-0.35, 0.35, 23)[:, None]
+    level = ink.level
+    rows = thinned(np.arange(len(level)), 2000)
+    normal = unit_rows(tangents(level, ink.path)[rows])[:, ::-1] * (-1, 1)
+    where = (UNIT * (level[rows, None] + across * normal[:, None])).astype(np.float32)
+    profiles = cv2.remap(found.dark, where, None, cv2.INTER_LINEAR).astype(float)
+    profiles /= profiles[:, 9:14].max(axis=1, keepdims=True) + 1
+    step = float(across[1, 0] - across[0, 0])
+    edge = step / (np.abs(np.diff(profiles)).max(axis=1) + 1e-3)
+    return StrokeProfile(
+        float(np.median(profiles.sum(axis=1))) * step, float(np.quantile(edge, 0.8))
+    )
 
 
 def no_ink() -> Ink:
+    """The ink of a blank page."""
     return Ink(np.zeros((0, 2), np.float32), np.zeros(0, np.int32), np.eye(3))
 
 

@@ -18,6 +18,7 @@ TYPE_SIZE = 48  # pixels to the em, in typeset text
 
 
 def log_uniform(rng: np.random.Generator, low: float, high: float) -> float:
+    """A value whose logarithm is uniform."""
     return float(np.exp(rng.uniform(np.log(low), np.log(high))))
 
 
@@ -46,6 +47,8 @@ def excerpt(text: Image, rng: np.random.Generator) -> Image:
     words = cv2.dilate((text > 0).view(np.uint8), np.ones((5, TYPE_SIZE // 5), np.uint8))
     _, labels, _, middles = cv2.connectedComponentsWithStats(words)
     centre = middles[rng.integers(len(middles))]
+    if rng.random() < 0.45:
+        return text * ((rng.random(len(middles)) < 0.07) | (middles == centre).all(axis=1))[labels]
     reach = TYPE_SIZE * np.array([log_uniform(rng, 1.5, 12), log_uniform(rng, 0.5, 4)])
     kept = (np.abs(middles - centre) < reach).all(axis=1) | (rng.random(len(middles)) < 0.05)
     return text * kept[labels]
@@ -110,17 +113,18 @@ def rules(shape: Shape, height: float, rng: np.random.Generator) -> Floats:
 
 def scribble(shape: Shape, height: float, rng: np.random.Generator) -> list[Floats]:
     """Rows of aimless pen movement: wandering, coiling or zigzagging. See `drawn`."""
-    kind, lines = rng.choice(3, p=[0.6, 0.2, 0.2]), []
-    smoothing, advance = rng.uniform(0.5, 3), rng.uniform(0.03, 0.12)
-    for y in np.arange(rng.uniform(0, height), shape[0], height * rng.uniform(2.2, 3.5)):
+    kind, lines = rng.choice(3, p=[0.7, 0.15, 0.15]), []
+    smoothing, advance = log_uniform(rng, 0.3, 3), log_uniform(rng, 0.015, 0.12)
+    pull = smoothing + log_uniform(rng, 2, 20)  # steps over which it is drawn back to its row
+    for y in np.arange(rng.uniform(0, height), shape[0], height * rng.uniform(1.7, 3.2)):
         x = -rng.uniform(0, 3) * height
         while x < shape[1]:
-            count = int(rng.integers(25, 90))
+            count = int(rng.integers(25, 140))
             noise = cv2.GaussianBlur(rng.normal(size=(count, 2)), (1, 0), 0, sigmaY=smoothing)
             if kind == 0:
                 walk = noise.cumsum(axis=0)
-                xy = walk - cv2.GaussianBlur(walk, (1, 0), 0, sigmaY=3 * smoothing + 3)
-                xy *= rng.uniform(0.3, 0.5, 2) / xy.std(axis=0)
+                xy = walk - cv2.GaussianBlur(walk, (1, 0), 0, sigmaY=pull)
+                xy *= rng.uniform(0.22, 0.45, 2) / xy.std(axis=0)
             else:
                 phase = np.cumsum(rng.uniform(0.5, 1.1, count))
                 xy = 0.5 * np.column_stack([np.cos(phase) * (kind == 1), np.sin(phase)])

@@ -4,6 +4,7 @@ from typing import Literal
 
 import cv2
 import numpy as np
+from skimage.filters import threshold_otsu
 
 from core.arrays import Floats, Image, Ints
 from core.exhibit import Stroke
@@ -13,10 +14,11 @@ from core.ink.draw import draw_strokes
 from core.ink.paths import path_ends, renumbered
 from core.simulation.pages import cloud, inked
 
-Look = Literal["any pen", "broad pen", "fax"]
+Look = Literal["any pen", "broad pen", "fax", "black and white", "shaken"]
 
 
 def as_strokes(xy: Floats, path: Ints) -> tuple[Stroke, ...]:
+    """Each path of centre lines as a pen stroke."""
     return tuple(Stroke(line) for line in np.split(xy, path_ends(path)[0][1:]))
 
 
@@ -34,6 +36,10 @@ def retraced(
     dark = cv2.GaussianBlur(np.clip(dark, 0, 255).astype(np.uint8), (0, 0), 0.7)
     if look == "fax":
         dark = _faxed(dark, rng)
+    elif look == "black and white":
+        dark = _thresholded(dark, rng)
+    elif look == "shaken":
+        dark = cv2.GaussianBlur(dark, (0, 0), rng.uniform(1, 3), sigmaY=rng.uniform(1, 3))
     traced, traced_path = centre_lines(opened_ink_mask(dark))
     if len(traced) < len(xy) / 3:  # too faint to be read at all
         return xy, path
@@ -46,3 +52,10 @@ def _faxed(dark: Image, rng: np.random.Generator) -> Image:
     coarse = cv2.resize(dark, None, fx=across, fy=down, interpolation=cv2.INTER_AREA)
     black = cv2.threshold(coarse, coarse.max() * rng.uniform(0.35, 0.5), 255, cv2.THRESH_BINARY)[1]
     return cv2.resize(black, dark.shape[::-1], interpolation=cv2.INTER_CUBIC)
+
+
+def _thresholded(dark: Image, rng: np.random.Generator) -> Image:
+    """By a scanner that is set too light, so that the paler parts of each stroke are lost."""
+    uneven = dark * (1 + 0.2 * cloud(dark.shape, 7, rng))
+    least = np.quantile(uneven[uneven >= threshold_otsu(uneven)], rng.uniform(0.1, 0.55))
+    return cv2.GaussianBlur((uneven > least).view(np.uint8) * np.uint8(255), (0, 0), 0.85)

@@ -61,6 +61,7 @@ def _bent(strokes: list[Floats], amount: float, rng: np.random.Generator) -> lis
 
 @lru_cache(maxsize=64)
 def make_writer(seed: int) -> SyntheticWriter:
+    """The habits that a seed stands for."""
     rng = np.random.default_rng(seed)
     width, ascent, descent = rng.uniform([0.8, 0.8, 0.8], [1.25, 1.5, 1.6])
     tilt, shared_bend = rng.normal(0.05, 0.08), int(rng.integers(2**32))

@@ -15,6 +15,7 @@ BLOCK = 1500  # words that are linked at a time
 
 
 def included_words(documents: Sequence[Document]) -> Iterator[tuple[WordAt, PageAnalysis]]:
+    """Each word that is not excluded, with its page."""
     for d, document in enumerate(documents):
         for p, page in enumerate(document.pages):
             for w, word in enumerate(page.words):

@@ -27,14 +27,14 @@ class Crop:
     """Examine only this area of the page. None goes back to the whole page."""
 
     page: int
-    area: Box | None
+    area: Area | None
     op: Literal["crop"] = "crop"
 
 
 @dataclass(frozen=True)
 class Mask:
     page: int
-    area: Box
+    area: Area
     op: Literal["mask"] = "mask"
 
 
@@ -43,7 +43,7 @@ class Keep:
     """All the ink in this area is handwriting, whatever the machine took it for."""
 
     page: int
-    area: Box
+    area: Area
     op: Literal["keep"] = "keep"
 
 

@@ -76,6 +76,7 @@ def _by_majority(word: Ints, path: Ints) -> Ints:
 
 
 def make_word(ink: Ink, points: Ints, line: int) -> Word:
+    """The word of these rows of the ink, boxed in the page's own coordinates."""
     xy = ink.xy[points]
     # Centre lines stop half a stroke short of the ink's edge.
     margin = 0.06 / np.sqrt(abs(np.linalg.det(ink.to_level)))

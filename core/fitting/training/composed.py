@@ -8,14 +8,13 @@ import numpy as np
 
 from core.arrays import Floats, Image, Ints
 from core.ink.clean import darkness
-from core.ink.separate import KINDS, chroma, contrasts
+from core.ink.separate import HANDWRITING, OTHER, PRINT, SCRIBBLE, SHOW_THROUGH, chroma, contrasts
 from core.simulation import clutter
 from core.simulation.clutter import log_uniform
 from core.simulation.pages import cloud
 
 SHAPE = 192, 288
 HEIGHT = 32  # pixels, of the writing in the pool
-HANDWRITING, PRINT, SHOW_THROUGH, SCRIBBLE, OTHER = range(len(KINDS))
 # How much red, green and blue an ink takes out of the light: black, blue, violet, red and green.
 INKS = np.array([[1, 1, 1], [1, 0.85, 0.4], [0.8, 1, 0.45], [0.25, 1, 0.95], [1, 0.55, 0.75]])
 PEN_INKS, PRINTERS_INKS = (0.4, 0.4, 0.08, 0.07, 0.05), (0.7, 0.12, 0.04, 0.09, 0.05)
@@ -83,10 +82,12 @@ def _layers(pool: Pool, height: float, rng: np.random.Generator) -> list[tuple[i
         layers.append((SHOW_THROUGH, back / max(back.max(), 0.1), level * rng.uniform(0.15, 0.65)))
     if rng.random() < 0.5:
         text = _print(pool.capitals if rng.random() < 0.15 else pool.text, height, rng)
-        if rng.random() < 0.8:  # beside the writing, not under it
+        if text.mean() < 0.02:  # labels, with room left around them
+            writing = _clear_of(text, writing, height)
+        elif rng.random() < 0.75:  # beside the writing, not under it
             text, writing = _side_by_side(text, writing, rng)
         layers.append((PRINT, text, pen if rng.random() < 0.3 else rng.uniform(0.45, 1)))
-    elif rng.random() < 0.16:
+    elif rng.random() < 0.24:
         lines = clutter.scribble(SHAPE, height, rng)
         left, right = np.sort(rng.uniform(-0.7, 1.7, 2)) * SHAPE[1] + (-2 * height, 2 * height)
         lines = [line for line in lines if left < line[0, 0] < right and rng.random() < 0.8]
@@ -145,7 +146,7 @@ def _through_a_pen(ink: Floats, rng: np.random.Generator) -> Floats:
 def _print(texts: Sequence[Image], height: float, rng: np.random.Generator) -> Floats:
     zoom = np.clip(height / HEIGHT * log_uniform(rng, 0.3, 1.6), 0.14, 1.5)
     source = texts[int(rng.integers(len(texts)))]
-    if rng.random() < 0.55:
+    if rng.random() < 0.65:
         source = clutter.excerpt(source, rng)
     degrees = rng.normal(0, rng.choice([0.3, 4])) + 90 * (rng.random() < 0.04)
     text = _cut(np.tile(source, (2, 2)) if zoom < 0.5 else source, zoom, degrees, rng)
@@ -166,17 +167,21 @@ def _side_by_side(a: Floats, b: Floats, rng: np.random.Generator) -> tuple[Float
     if rng.random() < 0.35:
         zone = np.where(np.arange(SHAPE[1]) < rng.integers(SHAPE[1]), zone, -zone)
 
-    def kept(ink: Floats, mine: Image) -> Floats:
-        marks = cv2.dilate((ink > 0.1).view(np.uint8), np.ones((1, 3), np.uint8))
-        labels: Image
-        count, labels = cv2.connectedComponents(marks)
-        inside = np.bincount(labels.ravel(), mine.ravel(), count) > 0.7 * np.bincount(
-            labels.ravel()
-        )
-        inside[0] = False
-        return ink * cv2.dilate(inside[np.int_(labels)].view(np.uint8), np.ones((3, 3), np.uint8))
+    return (_whole_marks(a, zone > 0), _whole_marks(b, zone <= 0)) if b.any() else (a, b)
 
-    return (kept(a, zone > 0), kept(b, zone <= 0)) if b.any() else (a, b)
+
+def _whole_marks(ink: Floats, mine: Image) -> Floats:
+    marks = cv2.dilate((ink > 0.1).view(np.uint8), np.ones((1, 3), np.uint8))
+    labels: Image
+    count, labels = cv2.connectedComponents(marks)
+    inside = np.bincount(labels.ravel(), mine.ravel(), count) > 0.7 * np.bincount(labels.ravel())
+    inside[0] = False
+    return ink * cv2.dilate(inside[np.int_(labels)].view(np.uint8), np.ones((3, 3), np.uint8))
+
+
+def _clear_of(text: Floats, writing: Floats, height: float) -> Floats:
+    room = np.ones((int(height) // 2, int(height)), np.uint8)
+    return _whole_marks(writing, cv2.dilate(text, room) < 0.1)
 
 
 def _blur(height: float, rng: np.random.Generator) -> Floats:

@@ -53,6 +53,7 @@ def _shares(sheets: Sequence[TrainingPage]) -> Floats:
 
 
 def train_finder(sheets: Sequence[TrainingPage], steps: int) -> dict[str, Floats]:
+    """The `finder.` weights."""
     torch.manual_seed(0)
     rng, net, shares = np.random.default_rng(0), TorchLayers(), _shares(sheets)
     examples = [_example(sheet, tracing, rng) for sheet in sheets for tracing in sheet.tracings]

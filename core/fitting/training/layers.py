@@ -84,6 +84,7 @@ def optimise(net: TorchLayers, losses: Callable[[], Tensor], steps: int) -> None
 
 
 def on_device(array: Any, dtype: Any = None) -> Tensor:
+    """An array as a tensor on the training device."""
     return torch.from_numpy(np.ascontiguousarray(array, dtype)).to(DEVICE, non_blocking=True)
 
 

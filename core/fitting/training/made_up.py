@@ -15,13 +15,14 @@ ARABIC_LETTERS = "ااابتتثجحخددذررزسشصضطعغفقكلللمم
 
 
 def is_alphabet(truth: TrueWords | None) -> bool:
+    """Whether the true words hold every letter and digit on its own."""
     return truth is not None and set(string.ascii_letters + string.digits) <= set(truth.texts)
 
 
 def spelt_out(
     alphabet: PenPage, truth: TrueWords, vocabulary: Sequence[str], seed: int
 ) -> tuple[PenPage, TrueWords]:
-    """A page of words, some in capitals, from one take of a writer's single letters."""
+    """A page of words, capitals or numbers, from one take of a writer's single letters."""
     rng, boxes = (
         np.random.default_rng(seed),
         dict(zip(truth.texts, np.array(truth.boxes), strict=True)),
@@ -31,8 +32,9 @@ def spelt_out(
         for letter, box in boxes.items()
     }
     size = np.median([boxes[letter][3] - boxes[letter][1] for letter in "acemnorsuvxz"])
-    spacing, capitals = rng.uniform(0.03, 0.4) * size, rng.choice([0.1, 0.9], p=[0.7, 0.3])
-    texts = [_varied(str(text), capitals, rng) for text in rng.choice(vocabulary, 36)]
+    spacing, capitals = rng.uniform(0.03, 0.4) * size, rng.choice([0.1, 0.9])
+    numbers = rng.choice([0.06, 0.9], p=[0.65, 0.35])
+    texts = [_varied(str(text), capitals, numbers, rng) for text in rng.choice(vocabulary, 36)]
     strokes, words = [], []
     x = y = 0.0
     for number, text in enumerate(texts):
@@ -51,8 +53,8 @@ def spelt_out(
     return PenPage(tuple(strokes)), TrueWords([], texts, samples, np.concatenate(words))
 
 
-def _varied(text: str, capitals: float, rng: np.random.Generator) -> str:
-    if rng.random() < 0.06:
+def _varied(text: str, capitals: float, numbers: float, rng: np.random.Generator) -> str:
+    if rng.random() < numbers:
         return str(rng.integers(10 ** rng.integers(1, 5)))
     if rng.random() < capitals:
         return text.upper()
@@ -62,10 +64,11 @@ def _varied(text: str, capitals: float, rng: np.random.Generator) -> str:
 def printed(
     font_file: Path, script: str, vocabulary: Sequence[str], seed: int
 ) -> tuple[ScanPage, TrueWords]:
+    """A page of machine print, with its true words."""
     rng = np.random.default_rng(seed)
     size = int(rng.integers(22, 56))
     font = ImageFont.truetype(font_file, size)
-    texts = [_varied(str(text), 0.12, rng) for text in rng.choice(vocabulary, 50)]
+    texts = [_varied(str(text), 0.12, 0.06, rng) for text in rng.choice(vocabulary, 50)]
     if script == "arabic":
         texts = ["".join(rng.choice(list(ARABIC_LETTERS), rng.integers(2, 7))) for _ in texts]
     page = Image.new("L", (36 * size, 26 * size), 255)

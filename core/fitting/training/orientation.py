@@ -16,6 +16,7 @@ PAGES, KEYPOINTS_A_PAGE = 256, 2  # in one step; a page's keypoints are judged t
 
 
 def train_orientation(pages: Sequence[Keypoints], steps: int) -> dict[str, Floats]:
+    """The `upright.` weights."""
     torch.manual_seed(0)
     rng, net = np.random.default_rng(0), TorchLayers()
     counts = np.array([len(page.features) for page in pages])

@@ -39,6 +39,7 @@ class TrainingPage:
 def training_page(
     page: Page, truth: TrueWords | None, collection: str, writer: str, script: str, seed: int
 ) -> TrainingPage:
+    """A page traced as it is and with another pen, with the true word of each point."""
     ink = trace_page(page, PageSetup())
     word = np.full(len(ink.xy), -1)
     if truth and isinstance(page, PenPage) and truth.word is not None:

@@ -19,19 +19,21 @@ from torch.nn import functional
 
 from core.arrays import Image
 from core.document import PageSetup
-from core.evaluation.dataset import UNSEEN_FOLD, Row, read_index
-from core.exhibit import Page, ScanPage, Stroke
-from core.fitting.training.composed import HANDWRITING, HEIGHT, Pool, composed
+from core.evaluation.dataset import UNSEEN_FOLD, Row, read_index, true_words
+from core.exhibit import Page, PenPage, ScanPage, Stroke
+from core.fitting.training.composed import HEIGHT, Pool, composed
 from core.fitting.training.layers import DEVICE, TorchLayers, on_device
+from core.fitting.training.made_up import is_alphabet, spelt_out
 from core.ink.clean import darkness, ink_mask, writing_height
 from core.ink.draw import draw_strokes
 from core.ink.measure import page_units
+from core.ink.separate import HANDWRITING
 from core.ink.trace import trace_page
 from core.network import ink_separator
 from core.simulation.clutter import typeset
 from core.simulation.synthesis import write_text
 
-STEPS, CROPS = 28_000, 8
+STEPS, CROPS = 36_000, 8
 SETTLED = 0.7  # the share of the steps after which batch statistics are frozen
 MOST_OF_A_COLLECTION = 160  # files
 SYNTHETIC_WRITERS = 30  # the sample cases are written by their like
@@ -57,12 +59,17 @@ def _writing(page: Page, rng: np.random.Generator) -> Image | None:
 
 def pool_of(collections: Sequence[Sequence[Row]], fonts: Path) -> Pool:
     """Real scans count twice as much as pen data that is drawn."""
-    rng, writing, odds = np.random.default_rng(0), [], []
+    rng, writing = np.random.default_rng(0), []
+    odds: list[float] = []
     text = "Pack my box with five dozen liquor jugs, and send it by the first quiet train. " * 3
     for rows in collections:
         chosen = [rows[n] for n in rng.permutation(len(rows))[:MOST_OF_A_COLLECTION]]
         for row in chosen:
             page = row.exhibit().pages[0]
+            if isinstance(page, PenPage) and (truth := true_words(row)) and is_alphabet(truth):
+                page, _ = spelt_out(
+                    page, truth, text.replace(",", "").replace(".", "").split(), len(odds)
+                )
             if (found := _writing(page, rng)) is not None:
                 real = isinstance(page, ScanPage) and not row.rendered
                 writing.append(found)
@@ -104,7 +111,7 @@ def _losses(net: TorchLayers, seen: Tensor, colour: Tensor, kind: Tensor) -> Ten
         fine, coarse = ink_separator(net, seen.movedim(-1, 1), colour.movedim(-1, 1))
     written = kind == HANDWRITING
     care = (seen[..., 0] - 0.04).clamp(0, 0.2) * seen[..., 1]
-    care = care / (care.sum((1, 2), keepdim=True) + 100).sqrt()
+    care = care / (care.sum((1, 2), keepdim=True) + 30).sqrt()
     care = care * torch.where(written, LOST_WRITING, 1)
     wrong = functional.binary_cross_entropy_with_logits(
         functional.pixel_shuffle(fine.float(), 2)[:, 0], written.float(), care, reduction="sum"

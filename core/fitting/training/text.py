@@ -93,6 +93,7 @@ def _spelling(text: str) -> Floats:
 def train_text(
     sheets: Sequence[TrainingPage], keypoints: Sequence[Sequence[Keypoints]], steps: int
 ) -> dict[str, Floats]:
+    """The `text.` weights, by supervised contrastive learning (Khosla et al. 2020)."""
     torch.manual_seed(0)
     rng, words, net = np.random.default_rng(0), Words(sheets, keypoints), TorchLayers()
 

@@ -55,11 +55,11 @@ def test_a_form_s_small_print_is_left_out_and_its_handwriting_kept(corpus):
     form = b"""#set page(width: 230mm, height: 30mm, margin: 8mm)
         Please write in the space below, in your usual hand. Sign and date the form before you
         return it to the office. False statements may be punished."""
-    heading = read_exhibit(typst.compile(form), "form").pages[0].grey[:, : writing.shape[1]]
-    words = analysed(np.vstack([heading, writing])).words
-    printed = [word.excluded == "print" for word in words if word.box[3] < len(heading)]
-    assert np.mean(printed) > 0.9
-    assert not any(word.excluded for word in words if word.box[3] >= len(heading))
+    heading = read_exhibit(typst.compile(form), "form").pages[0].shown[:, : writing.shape[1]]
+    page = analysed(np.vstack([heading, writing]))
+    assert {marks.reason for marks in page.left_out if marks.box[3] < len(heading)} == {"print"}
+    assert all(word.box[1] >= len(heading) and not word.excluded for word in page.words)
+    assert len(page.words) == pytest.approx(len(analysed(writing).words), abs=3)
 
 
 def test_a_page_of_notes_and_drawings_is_not_turned_over(corpus):
