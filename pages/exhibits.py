@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from core.area import enclosing_box
 from core.words.edits import Crop, Keep, Mask
 from workbench.app import session
 from workbench.app.editing import history, undo_button
@@ -42,16 +41,16 @@ def view(held: Held, number: int, hands: list[Hand]) -> None:
     gesture = show_page(bench, label, number, tools, marks)
     if gesture is None:
         return
-    area = enclosing_box(gesture.area)
+    area = gesture.area
     match gesture.tool:
         case "crop":
             set_up(bench, label, "Cropped", Crop(number, area))
         case "mask":
             set_up(bench, label, "Masked part of", Mask(number, area))
         case "keep":
-            set_up(bench, label, "Kept as handwriting part of", Keep(number, area))
+            set_up(bench, label, "Kept the ink in part of", Keep(number, area))
         case "part":
-            give_region(bench, label, number, gesture.area)
+            give_region(bench, label, number, area)
         case "ruler":
             st.session_state[ruler_key(bench, label, number)] = gesture.length
 

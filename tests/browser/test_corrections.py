@@ -122,6 +122,20 @@ def test_an_earlier_crop_or_turn_is_taken_back_and_a_crop_outdates_the_opinion(t
     assert take_back(first + 1).masks == ()
 
 
+def test_a_box_dragged_on_a_page_at_an_odd_angle_is_level_on_the_screen(tab):
+    tab.visit("exhibits", CASE)
+    tab.click("Exact angle")
+    tab.page.get_by_label("Degrees clockwise").fill("12")
+    tab.click("Turn the page")
+    tab.page.keyboard.press("Escape")
+    tab.click("Page")
+    tab.drag("mask", (200, 100), (900, 300))
+    (mask,) = page_setup(open_case(CASE).read().edits("Q1"), 0).masks
+    along = np.subtract(mask[1], mask[0])
+    assert np.degrees(np.arctan2(along[1], along[0])) == pytest.approx(-12, abs=0.01)
+    assert [*mask[0], *mask[2]] == pytest.approx([200, 100, 900, 300], abs=5)
+
+
 def test_names_by_hand_outlast_a_transcript_and_excluded_words_a_redrawing(tab):
     words, tags = tab.page.locator(".words path"), tab.page.locator(".tags text")
 

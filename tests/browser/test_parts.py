@@ -3,7 +3,7 @@
 import io
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from core.model import load_model
 from tests import two_hands
@@ -158,3 +158,33 @@ def test_whole_pages_go_to_parts_of_their_own(tab):
     tab.click("Divide the exhibit")
     case = file.read()
     assert [case.page_numbers(label) for label in case.questioned] == [[0, 2, 3, 4], [1]]
+
+
+def test_what_was_left_out_is_shown_and_overruled_either_way(tab):
+    sheet = Image.open(io.BytesIO(two_hands.note()))
+    printed = 60, sheet.height + 10, sheet.width - 60, sheet.height + 110
+    form, png = (
+        Image.new("L", (sheet.width, sheet.height + 160), sheet.getpixel((5, sheet.height - 5))),
+        io.BytesIO(),
+    )
+    form.paste(sheet)
+    text = "The borrower declares that the particulars given above are true and complete."
+    ImageDraw.Draw(form).text((80, sheet.height + 40), text, 0, font_size=30)
+    form.save(png, "PNG")
+    file = case_of(png.getvalue(), Lender=[two_hands.reference(SECOND_HAND)])
+
+    def words_in_print():
+        words = Bench.of(file, load_model()).page("Q1", 0).words
+        return sum(word.box[1] > printed[1] and not word.excluded for word in words)
+
+    tab.visit("exhibits", file.id)
+    tab.turn_to("Page")
+    expect(tab.page.locator(".tags .excluded").first).to_have_text("print")
+    expect(tab.main).to_contain_text("print, in")
+    assert words_in_print() == 0
+    tab.click("Page")
+    tab.drag("keep", printed[:2], printed[2:])
+    expect(tab.page.locator(".keeps path")).to_have_count(1)
+    assert words_in_print() > 3
+    tab.drag("mask", printed[:2], printed[2:])
+    assert words_in_print() == 0

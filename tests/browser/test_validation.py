@@ -63,7 +63,7 @@ def test_a_laboratory_s_pairs_show_what_the_command_printed(tab, run_workbench, 
 
     (tmp_path / "other.csv").write_text("file,writer\na,b\n")
     tab.upload(tmp_path / "other.csv")
-    expect(tab.main.get_by_text("other.csv: its column")).to_be_visible()
+    expect(tab.main.get_by_text("other.csv: no row names the columns")).to_be_visible()
 
 
 def test_plots_answer_hover_and_zoom_and_ask_nothing_of_the_outside(tab):

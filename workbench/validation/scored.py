@@ -1,5 +1,7 @@
 """Scored pairs of known origin: a model's own, or the file that `workbench validate` writes."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, fields
 from functools import lru_cache
 from typing import Any
@@ -10,6 +12,7 @@ from core.arrays import Bools, Floats
 from core.errors import InputError
 from core.evaluation.pairs import Pairs
 from core.model import Model
+from core.read.numbers import parse_numbers
 from core.read.table import read_table
 from workbench.storage.output import csv_bytes
 
@@ -49,26 +52,37 @@ def scored_csv(scored: Scored) -> bytes:
 
 @lru_cache(maxsize=1)
 def read_scored(data: bytes, name: str) -> Scored:
-    records = read_table(data, name, required=())
+    records = read_table(data, name, required=("weight", "log10_lr"))
+    if not records:
+        raise InputError(f"{name}: it has no pairs. {_WAY_OUT}")
     columns: dict[str, Any] = {}
     for field in fields(Pairs):
-        cells = np.array([record.get(field.name, "") for record in records], str)
-        if field.name == "set_aside_from" and not np.any(cells):
+        cells = [record.get(field.name, "") for record in records]
+        if field.name == "set_aside_from" and not any(cells):
             columns[field.name] = np.full(len(cells), np.nan)
+        elif field.name not in records[0]:
+            raise InputError(f"{name}: its column {field.name} is missing. {_WAY_OUT}")
         elif field.type is Floats:
-            columns[field.name] = _numbers(cells, field.name, name)
+            columns[field.name] = _numbers(cells, field.name, name, "a number", np.isfinite)
+        elif field.type is Bools:
+            columns[field.name] = _numbers(cells, field.name, name, "true or false", _is_flag) == 1
         else:
-            columns[field.name] = np.char.lower(cells) == "true" if field.type is Bools else cells
-    if not records or columns["weight"].min() <= 0:
-        raise InputError(f"{name}: it has no pairs, or weights that no run gives. {_WAY_OUT}")
+            columns[field.name] = np.array(cells, str)
+    if columns["weight"].min() <= 0:
+        raise InputError(f"{name}: it has weights that no run gives. {_WAY_OUT}")
     seen = records[0].get(_SEEN, "")
     return Scored(Pairs(**columns), int(seen) if seen.isdecimal() else None)
 
 
-def _numbers(cells: Any, column: str, name: str) -> Floats:
-    try:
-        return np.asarray_chkfinite(cells.astype(float))
-    except ValueError as error:
-        raise InputError(
-            f"{name}: its column {column} is missing or not all numbers. {_WAY_OUT}"
-        ) from error
+def _numbers(
+    cells: list[str], column: str, name: str, wanted: str, fits: Callable[[Floats], Bools]
+) -> Floats:
+    with suppress(InputError):
+        numbers = parse_numbers(cells, range(len(cells)))
+        if fits(numbers).all():
+            return numbers
+    raise InputError(f"{name}: its column {column} is not {wanted} in every row. {_WAY_OUT}")
+
+
+def _is_flag(numbers: Floats) -> Bools:
+    return np.isin(numbers, (0, 1))

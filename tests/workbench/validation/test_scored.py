@@ -1,8 +1,11 @@
+import csv
 import json
+import re
 from dataclasses import replace
 
 import pytest
 
+from core.errors import InputError
 from core.evaluation.summary import quoted_rates
 from core.evidence.calibration import Calibrator, calibrator_of
 from core.model import load_model
@@ -41,3 +44,24 @@ def test_pairs_of_the_first_release_open_and_admit_what_they_lack():
 
 def test_a_small_rate_does_not_read_as_none():
     assert [share_text(share) for share in (0.00045, 0.022)] == ["under 0.1%", "2.2%"]
+
+
+def test_pairs_that_a_spreadsheet_saved_are_read_alike_or_refused():
+    pairs = scored.of_model(load_model()).pairs[:50]
+    text = scored.scored_csv(scored.Scored(pairs, 0)).decode("utf-8-sig")
+    rows = [
+        [re.sub(r"^(-?\d+)\.", r"\1,", cell) for cell in row]
+        for row in csv.reader(text.splitlines())
+    ]
+
+    def read(rows):
+        saved = "\n".join(["Our validation", *map(";".join, rows)]).replace("False", "FALSE")
+        return scored.read_scored(saved.encode(), "p.csv").pairs
+
+    assert read(rows).log10_lr == pytest.approx(pairs.log10_lr)
+    assert read(rows).referred.tolist() == pairs.referred.tolist()
+    total = ["Total", *("50" if name == "weight" else "" for name in rows[0][1:])]
+    translated = [[cell.replace("True", "WAHR") for cell in row] for row in rows]
+    for spoilt in [*rows, total], translated, [row[1:] for row in rows]:
+        with pytest.raises(InputError, match="its column"):
+            read(spoilt)
