@@ -78,7 +78,7 @@ class Hands:
                 continue
             lines = {written[word] for word in words}
             shared = any(line in lines for n, line in written.items() if n not in words)
-            order = sorted(set(written.values()))
+            order = sorted({word.line for word in page.words})
             where = "part of " * shared + _numbered("line", [order.index(n) + 1 for n in lines])
             places.append(f"page {page.number + 1}, {where}" if len(pages) > 1 else where)
         return "; ".join([_numbered("page", whole)] * bool(whole) + places)

@@ -5,8 +5,8 @@ import numpy as np
 
 from core.arrays import Bools, Floats, Image, thinned, unit_rows
 
-REACH = 13  # pixels up and down from a point, and three quarters of it sideways: about a letter
-LEAST_LINE = 26  # pixels of line in a patch; a plain stroke or two recurs in any writing
+REACH = 11  # pixels up and down from a point, and three quarters of it sideways: about a letter
+LEAST_LINE = 21  # pixels of line in a patch; a plain stroke or two recurs in any writing
 ALIKE = 0.96  # correlation
 MOST_POINTS = 2500
 PASTED = 0.3  # of the repeats: so many at one offset are a passage that is on the page twice

@@ -17,9 +17,8 @@ KINDS = ("handwriting", "print", "show-through", "scribble", "other marks")
 HANDWRITING, PRINT, SHOW_THROUGH, SCRIBBLE, OTHER = range(len(KINDS))
 FAINTEST_PAGE = 60  # of 255: a page with nothing darker is not brightened any further
 HEIGHT = 20  # pixels: the height of writing that the network is given, where there is a choice
-NEIGHBOURS = 1.0  # how much the marks around count, beside a pixel's own log odds
 TYPESET = 12.0  # the log odds against handwriting, where letters are surely repeated
-REPEATED = (0.15, 0.3)  # shares of points that recur: the most of a hand, and the least of type
+REPEATED = (0.14, 0.25)  # shares of points that recur: the most of a hand, and the least of type
 FROM_BEHIND = 5.0  # likewise, where a mark is as pale as the show-through on its page
 SHOWING = 0.08  # of the handwriting: less show-through than this may be a faint word
 TRAINED_SHARES = np.array(
@@ -27,7 +26,9 @@ TRAINED_SHARES = np.array(
 )  # of KINDS, as they were weighted
 # How far a page can make each kind rarer, and commoner. Faint writing would feed show-through.
 RAREST = np.exp(np.array([0, -2, -2, -2, 0], np.float32))
-COMMONEST = np.exp(np.array([0, 0.5, 0, 2.5, 0], np.float32))
+COMMONEST = np.exp(np.array([0, 0, 0, 2.5, 0], np.float32))
+LINE_REACH = 20  # heights of the writing, over which repeats are counted
+FEW_POINTS = 0.003  # for each cell: so few that they may recur by chance
 CELL = 4  # pixels to a side, in the network's map of kinds
 SMALLEST_MARK = 60  # pixels of firm ink, for a mark that was left out to be worth showing
 
@@ -116,7 +117,7 @@ def separate(dark: Image, rgb: Image | None) -> Separated:
     chances /= chances.sum(axis=2, keepdims=True)
     is_text = chances[..., [HANDWRITING, PRINT, SCRIBBLE]].sum(axis=2)
     odds += cv2.resize(
-        shift + NEIGHBOURS * is_text * _neighbours(chances, ink * is_text), odds.shape[::-1]
+        shift + is_text * _neighbours(chances, ink * is_text), odds.shape[::-1]
     )
     odds += cv2.resize(is_text, odds.shape[::-1]) * _rest_of_the_mark(odds, seen)
     behind = _as_pale_as_show_through(chances, ink, seen)
@@ -159,10 +160,11 @@ def _along_the_line(cells: Image) -> Image:
 def _neighbours(chances: Floats, ink: Floats) -> Floats:
     """For each cell, log odds that the text around it is handwriting, and not print or scribble.
 
-    A letter or two of either can pass for the other, and a line of them hardly can.
+    A written letter can pass for print, and a line of them hardly can. It is never below 0, or
+    writing that crosses print would be outvoted.
     """
     odds = np.log(chances[..., HANDWRITING] / (chances[..., PRINT] + chances[..., SCRIBBLE]))
-    return _along_the_line(ink * np.clip(odds, -4, 4)) / (_along_the_line(ink) + 1e-3)
+    return (_along_the_line(ink * np.clip(odds, -4, 4)) / (_along_the_line(ink) + 1e-3)).clip(0)
 
 
 def _rest_of_the_mark(odds: Floats, seen: Image) -> Floats:
@@ -194,18 +196,21 @@ def _as_pale_as_show_through(chances: Floats, ink: Floats, seen: Image) -> Float
 def _typeset(dark: Image, is_text: Floats, written: Bools) -> Floats:
     """For each cell, from 0 to 1, how surely what passed for `written` around it is type.
 
-    Print that was recognised has no say, so that writing which crosses it is kept.
+    Print that was recognised counts only where little else is left, so that writing which
+    crosses it is kept.
     """
     text = cv2.resize(is_text, dark.shape[::-1], interpolation=cv2.INTER_NEAREST) > 0.5
     xy, recurs = repeats(dark, text & (dark > 2 * FAINTEST_INK))
-    passed = written[*xy.astype(int).clip(0, np.array(dark.shape[::-1]) - 1).T[::-1]]
-    xy, recurs = xy[passed], recurs[passed]
-    x, y = np.clip(xy // CELL, 0, np.array(is_text.shape[::-1]) - 1).astype(int).T
-    counts = np.zeros((*is_text.shape, 2), np.float32)
-    np.add.at(counts, (y, x), np.column_stack([recurs, np.ones(len(xy))]))
-    repeated, tried = cv2.split(_along_the_line(_along_the_line(counts)))
-    # A few points that recur by chance are outweighed by the sum's floor.
-    return np.interp(repeated / (tried + 0.006), REPEATED, (0, 1)).astype(np.float32)
+    x, y = xy.astype(int).clip(0, np.array(dark.shape[::-1]) - 1).T
+    counts = np.zeros((*is_text.shape, 4), np.float32)
+    passed = written[y, x]
+    votes = np.column_stack([recurs, np.ones(len(xy)), recurs & passed, passed])
+    np.add.at(counts, (y // CELL, x // CELL), votes)
+    whole_line = LINE_REACH * HEIGHT // CELL | 1, 1
+    repeated, tried, *among_passed = cv2.split(cv2.blur(_along_the_line(counts), whole_line))
+    of_all = repeated / (tried + FEW_POINTS)
+    share = (among_passed[0] + FEW_POINTS * of_all) / (among_passed[1] + FEW_POINTS)
+    return np.interp(share, REPEATED, (0, 1)).astype(np.float32)
 
 
 @cache
