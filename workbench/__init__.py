@@ -6,7 +6,7 @@ Names are imported when first used, so that `import workbench` itself costs noth
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _HOMES = {
     "InputError": "core.errors",

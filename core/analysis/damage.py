@@ -17,8 +17,8 @@ from core.ink.paths import free_ends
 # starts to lower one writer's score. Lengths are in heights of the writing.
 MOST_ENDS = 1.85  # free ends of line, for each height of ink
 BROAD, CLOGGED = 0.42, 0.6  # widths of a stroke
-SOFT, BLURRED = 0.14, 0.2  # widths of its edge
-FEWEST_PIXELS = 22  # to a height; with fewer, a soft edge is all that is left of a bend
+SOFT, BLURRED = 0.155, 0.2  # widths of its edge
+FEWEST_PIXELS = 20  # to a height; with fewer, a soft edge is all that is left of a bend
 MOST_CROSSED = 0.08  # of the writing
 CUT_OFF = "cut off by the edge"
 AT_THE_EDGE = 0.08

@@ -25,10 +25,12 @@ from core.words.clusters import SAME_WORD
 
 FULL_LINE = 0.5  # of the longest in its column; a shorter one may be a heading, a name or a date
 # One writer's style score stays above LEAST - ALLOWANCE * sqrt(1 / words + 1 / other words), but
-# for about one page in a hundred. benchmarks/hands.py measures this.
-LEAST_ON_ONE_PAGE, LEAST_BETWEEN_PAGES, ALLOWANCE = 3.8, 4.4, 9.7
+# for under one page in a hundred. benchmarks/whose_ink.py measures this.
+LEAST_ON_ONE_PAGE, LEAST_BETWEEN_PAGES, ALLOWANCE = 4.3, 4.4, 9.7
 # Two people who copy one text, or whose writing is unusual in one way, score so much higher.
 FOR_TEXT, FOR_ATYPICALITY = 8.0, 5.0
+FOR_COHERENCE = 2.0  # on one page, times how alike the two sides' lines are, beside each side's own
+HALF_TOLD = 12  # words, with which half of a line's style vector is its writer's and half is noise
 LONGEST_RUN = 12  # lines that are tried as one passage, unless it runs to the end of the page
 
 
@@ -209,8 +211,10 @@ def _divided(lines: Passages, telling: Bools, weights: Weights) -> Ints:
     tried = (starts > 0) & ((stops - starts <= LONGEST_RUN) | (stops == count))
     runs = (rows >= starts[tried, None]) & (rows < stops[tried, None])
     runs = np.vstack([runs, _two_kinds(lines)])
-    sides = lines.summed(np.vstack([runs, ~runs]) & telling)
+    one, other = runs & telling, ~runs & telling
+    sides = lines.summed(np.vstack([one, other]))
     shortfall = _shortfall(sides, np.split(np.arange(len(sides)), 2), LEAST_ON_ONE_PAGE, weights)
+    shortfall -= FOR_COHERENCE * _coherence(lines, one, other)
     if shortfall.max() <= 0:
         return one_hand
     apart = _settled(lines, runs[shortfall.argmax()])
@@ -218,6 +222,23 @@ def _divided(lines: Passages, telling: Bools, weights: Weights) -> Ints:
     numbers[~apart] = _divided(lines[~apart], telling[~apart], weights)
     numbers[apart] = numbers.max() + 1 + _divided(lines[apart], telling[apart], weights)
     return numbers
+
+
+def _coherence(lines: Passages, one: Bools, other: Bools) -> Floats:
+    """For each division, (m, lines), the mean cosine across it over the mean within its sides.
+
+    It is near 1 for one writer, however steady or changeable their hand is.
+    """
+    styles, told = unit_rows(lines.style), np.sqrt(lines.distinct / (lines.distinct + HALF_TOLD))
+    expected = np.outer(told, told) * ~np.eye(len(lines), dtype=bool)
+    sums = np.array([styles @ styles.T * expected, expected**2])
+    across, within = (
+        ((one @ sums) * other).sum(2),
+        ((one @ sums) * one + (other @ sums) * other).sum(2),
+    )
+    # Two single lines have no pair within a side, and are given a usual value.
+    usual = np.maximum((within[0] + 0.07) / (within[1] + 0.1), 0.2)
+    return across[0] / (across[1] + 1e-9) / usual
 
 
 def _two_kinds(lines: Passages) -> Bools:

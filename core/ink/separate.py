@@ -116,9 +116,7 @@ def separate(dark: Image, rgb: Image | None) -> Separated:
     shift = np.log(rivals / chances[..., PRINT:].sum(axis=2))
     chances /= chances.sum(axis=2, keepdims=True)
     is_text = chances[..., [HANDWRITING, PRINT, SCRIBBLE]].sum(axis=2)
-    odds += cv2.resize(
-        shift + is_text * _neighbours(chances, ink * is_text), odds.shape[::-1]
-    )
+    odds += cv2.resize(shift + is_text * _neighbours(chances, ink * is_text), odds.shape[::-1])
     odds += cv2.resize(is_text, odds.shape[::-1]) * _rest_of_the_mark(odds, seen)
     behind = _as_pale_as_show_through(chances, ink, seen)
     odds -= FROM_BEHIND * behind
