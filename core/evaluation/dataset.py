@@ -16,7 +16,7 @@ from core.read import read_exhibit, read_file
 from core.read.lists import keyword, listed_path
 from core.read.table import read_table
 
-FOLDS = 3
+FOLDS, SET_ASIDE_EVERY = 3, 5
 UNSEEN_FOLD = 0  # the networks leave it out, so that words and clusters can be scored on it
 FEWEST_WRITERS_TO_SPLIT = 12  # a smaller collection stays in one fold, or no pairs would be left
 
@@ -34,6 +34,7 @@ class Row:
     script: str  # empty where the index does not state it
     rendered: bool
     fold: int
+    set_aside: bool = False  # one writer in five, for a last test; a lab's fit uses them too
 
     def exhibit(self) -> Exhibit:
         return read_exhibit(read_file(self.path), str(self.path))
@@ -84,8 +85,8 @@ def _records(index: Path, collection: str, script: str) -> list[dict[str, str]]:
 
 
 def _rows(records: Sequence[Mapping[str, str]]) -> list[Row]:
-    folds = {
-        collection: _folds({r["writer"] for r in records if r["collection"] == collection})
+    places = {
+        collection: _places({r["writer"] for r in records if r["collection"] == collection})
         for collection in {record["collection"] for record in records}
     }
     return [
@@ -98,17 +99,18 @@ def _rows(records: Sequence[Mapping[str, str]]) -> list[Row]:
             label=keyword(record, "label"),
             script=record["script"],
             rendered=keyword(record, "kind") == "rendered",
-            fold=folds[record["collection"]][record["writer"]],
+            fold=(place := places[record["collection"]][record["writer"]]) % FOLDS,
+            set_aside=place % SET_ASIDE_EVERY == SET_ASIDE_EVERY - 1,
         )
         for record in records
     ]
 
 
-def _folds(writers: set[str]) -> dict[str, int]:
-    """Dealt out in a scrambled order, so that folds are even and do not follow the numbering."""
+def _places(writers: set[str]) -> dict[str, int]:
+    """A scrambled order to deal them out in, so that folds do not follow the numbering."""
     scrambled = sorted(writers, key=lambda writer: hashlib.sha256(writer.encode()).digest())
-    count = FOLDS if len(writers) >= FEWEST_WRITERS_TO_SPLIT else 1
-    return {writer: place % count for place, writer in enumerate(scrambled)}
+    split = len(writers) >= FEWEST_WRITERS_TO_SPLIT
+    return {writer: place * split for place, writer in enumerate(scrambled)}
 
 
 def true_words(row: Row) -> TrueWords | None:

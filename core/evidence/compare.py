@@ -8,12 +8,13 @@ import numpy as np
 
 from core.analysis.page import only_words
 from core.document import Document, WordAt
-from core.evidence.calibration import band_of, calibrator_of
+from core.evidence.calibration import MIXED, band_of, calibrator_of
 from core.evidence.copies import share_writing, without_repeats
 from core.evidence.distance_tests import PERMUTATIONS
 from core.evidence.finding import Finding, Part, Ruling, Rulings, Weight
 from core.evidence.hands import Hands, hands_in
 from core.evidence.limitations import Circumstances, limitations
+from core.evidence.limits import ENDS, SIMULATED_DISGUISE, STAND_INS
 from core.evidence.miss_rate import DEFAULT_MISS_RATE
 from core.evidence.observations import disguise_signs, fluency_signs
 from core.evidence.recurrence import recurrence
@@ -157,6 +158,8 @@ class _Weighing:
             model_version=self.model.version,
             disagreeing=self._disagreeing() if mixed else (),
             awaits=LIFTED_BY.get(reason),
+            limits=(ENDS, SIMULATED_DISGUISE, *[STAND_INS] * (kind.item() == MIXED)),
+            population="the writers of the shipped collections",
         )
 
     def _groups(self) -> list[str]:

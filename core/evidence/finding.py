@@ -1,12 +1,13 @@
 """The result of comparing a questioned document with one writer's references."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from core.arrays import Floats
 from core.document import WordAt
 from core.evidence.error_rates import ErrorRates
+from core.evidence.limits import Limit, suggested_level
 from core.evidence.scale import TERMS, level_of
 
 Decision = Literal["refer", "set_aside"]
@@ -106,10 +107,13 @@ class Finding:
     parts: tuple[Part, ...] = ()  # where there are any, the finding itself abstains
     disagreeing: tuple[WordAt, ...] = ()  # reference words in another hand than the rest
     awaits: Ruling | None = None  # the field of Rulings that would lift the abstention
+    limits: tuple[Limit, ...] = ()  # on the level: those that apply, whether or not they bind
+    population: str = ""  # of the unrelated writers, as a noun phrase
+    terms: dict[str, float] = field(default_factory=dict)  # of the equation in docs/method.md
 
     @property
     def level(self) -> int:
-        return level_of(self.log10_lr)
+        return suggested_level(self.log10_lr, self.limits)
 
     @property
     def term(self) -> str:

@@ -19,6 +19,7 @@ from core.evidence.calibration import (
     calibrator_of,
 )
 from core.evidence.copies import SAME_FINGERPRINT
+from core.evidence.limits import ENDS
 from core.evidence.miss_rate import DEFAULT_MISS_RATE
 from core.evidence.style import PEN, SCAN, UNLIKE_SHARES, Profiles
 from core.evidence.style_terms import style_terms
@@ -77,6 +78,7 @@ class Screened:
     score: Floats  # the log10 LR before bounding, which still ranks pairs that are at a bound
     refer: Bools
     reason: Ints  # into REASONS
+    level: Ints  # suggested; see core.evidence.limits
 
 
 def screen(
@@ -98,7 +100,8 @@ def decide(
     reason = np.where((reason == Reason.HIDDEN_BY_DAMAGE) & (score >= PLAINLY_ALIKE), 0, reason)
     reason = np.where((reason == 0) & np.isnan(lower), np.int8(Reason.NOT_VALIDATED), reason)
     log10_lr = np.where(reason == 0, calibrator.reported(score, lower, upper), 0)
-    return Screened(log10_lr, score, (reason != 0) | (score >= threshold), reason)
+    level = np.clip(log10_lr.astype(np.int8), ENDS.lowest, ENDS.highest)
+    return Screened(log10_lr, score, (reason != 0) | (score >= threshold), reason, level)
 
 
 def comparison_of(a: Profiles, b: Profiles) -> Ints:

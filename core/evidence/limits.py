@@ -1,0 +1,44 @@
+"""The one table of policies. Each limits the level that is suggested, and none changes the LR."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from core.evidence.scale import level_of
+
+
+@dataclass(frozen=True)
+class Limit:
+    """Results store these values: add fields with defaults, and rename none."""
+
+    name: str
+    lowest: int  # levels on the nine-point scale
+    highest: int
+    reason: str
+
+
+ENDS = Limit(
+    "ends of the scale", -3, 3, "Identification and elimination are for the examiner alone."
+)
+SIMULATED_DISGUISE = Limit(
+    "simulated disguise",
+    -2,
+    4,
+    "The model was validated on simulated disguise only, and a writer who changed their letter "
+    "forms could give such a result.",
+)
+STAND_INS = Limit(
+    "scan against pen",
+    -2,
+    2,
+    "Scan against pen was calibrated on pen data rendered as scans. Too few writers have been "
+    "seen on both real paper and a real tablet.",
+)
+LIMITS = (ENDS, SIMULATED_DISGUISE, STAND_INS)
+
+
+def suggested_level(log10_lr: float | None, limits: Iterable[Limit]) -> int:
+    """One step for each whole power of ten, kept within each of the limits that apply."""
+    level = level_of(log10_lr)
+    for limit in limits:
+        level = max(limit.lowest, min(limit.highest, level))
+    return level
