@@ -15,7 +15,7 @@ from workbench.cases.case import Case
 from workbench.cases.file import CaseFile
 from workbench.cases.records import Details, DetailsChanged, Opinion, Run
 from workbench.cases.store import create_case, list_cases
-from workbench.cases.wording import FIELD_NAMES
+from workbench.cases.wording import FIELD_NAMES, field_text
 
 LISTED = 20
 
@@ -72,7 +72,7 @@ def show_open_case(file: CaseFile) -> None:
     with st.container(border=True):
         st.subheader(plain(case.details.title))
         shown = [name for name in FIELD_NAMES if name != "title" and hasattr(case.details, name)]
-        facts({FIELD_NAMES[name]: getattr(case.details, name) for name in shown})
+        facts({FIELD_NAMES[name]: field_text(name, getattr(case.details, name)) for name in shown})
         with st.container(horizontal=True):
             session.next_step(*stage(case)[1:])
             if st.button("Edit the request", icon=":material/edit:"):

@@ -25,7 +25,21 @@ from workbench.charts.scale import scale_chart
 from workbench.charts.specimen import Specimen
 from workbench.charts.words import match_title, matched_word_chart
 from workbench.results.error_rates import quoted_basis, quoted_rows
-from workbench.results.finding import evidence_rows, level_text, part_rows, with_labels
+from workbench.results.finding import (
+    ABOUT_THE_LINES,
+    evidence_rows,
+    part_rows,
+    suggestion_text,
+    with_labels,
+)
+from workbench.results.statement import (
+    held_sentence,
+    questions,
+    reach,
+    scope,
+    sentence,
+    unaddressed,
+)
 
 WORDS_SHOWN = 5
 
@@ -62,7 +76,7 @@ def matrix_cell(questioned: str, writer: str) -> str:
     stale = " · stale" if bench.stale(run) else ""
     parts = bench.finding(run).parts if run.abstained else ()
     hands = (
-        f"hand {part.label}: {'no result' if found.abstention else level_text(found.level)}"
+        f"hand {part.label}: {'no result' if found.abstention else suggestion_text(found)}"
         for part in parts
         for found in [part.finding]
     )
@@ -82,9 +96,11 @@ def show_matrix() -> None:
         table(rows)
         if len(waiting) > 1 and st.button(f"Run the {len(waiting)} waiting comparisons"):
             run_pairs(waiting)
-        st.caption(
-            "Each result weighs one writer against writers at large, not against the others "
-            "here. The more pairs are tried, the likelier it is that one agrees by chance."
+        latest = (runs[-1].record for pair in case.pairs if (runs := case.runs(*pair)))
+        paragraph(
+            f"{questions(map(bench.finding, latest))} No writer is weighed against the others "
+            "here. The more pairs are tried, the likelier it is that one agrees by chance.".strip(),
+            "muted",
         )
 
 
@@ -112,9 +128,11 @@ def show_verdict(finding: Finding) -> None:
         with st.container(gap="xxsmall"):
             paragraph("The machine's suggestion", "muted")
             paragraph("No result" if finding.abstention else finding.term.capitalize(), "verdict")
-            paragraph(finding.sentence, "lead")
+            paragraph(sentence(finding), "lead")
+            if held := held_sentence(finding):
+                paragraph(held)
         if not finding.abstention:
-            st.image(scale_chart(finding.level, finding.bounds), width=900)
+            st.image(scale_chart(finding.level, reach(finding)), width=900)
 
 
 def show_distances(finding: Finding) -> None:
@@ -218,11 +236,15 @@ def show_result(pair: tuple[str, str], runs: list[Entry[Run]]) -> None:
             run_pairs([pair])
     else:
         warn_of_missed_edits(*pair)
+    meant = case.details.alternative_meant
+    if warning := unaddressed(finding, meant):
+        st.warning(warning, icon=":material/warning:")
     show_verdict(finding)
     show_rulings(bench, pair)
     if not finding.abstention:
         with st.container(key="evidence"):
             table(evidence_rows(finding), "total")
+            st.caption(ABOUT_THE_LINES)
     elif stale:
         table(part_rows(finding))
     else:
@@ -234,12 +256,12 @@ def show_result(pair: tuple[str, str], runs: list[Entry[Run]]) -> None:
     limitations = [
         with_labels(each, labels) for each in finding.limitations if each != finding.abstention
     ]
-    if limitations := [*picked_from_many(case.details), *limitations]:
+    left_out = "" if warning else scope(finding, meant)
+    if limitations := [*picked_from_many(case.details), *limitations, *filter(None, [left_out])]:
         st.subheader("Limitations")
         bullets(limitations)
     if not finding.abstention:
         show_distances(finding)
-    if finding.matches or not finding.abstention:
         show_words(run, finding)
     show_provenance(runs, finding)
 

@@ -6,7 +6,7 @@ import streamlit as st
 
 from workbench.app import session
 from workbench.app.pickers import need_pair, next_opinion, pick
-from workbench.app.text import attempt, facts, heading, moment, plain, table
+from workbench.app.text import attempt, facts, heading, moment, paragraph, plain, table
 from workbench.cases.bench import Bench
 from workbench.cases.case import Case
 from workbench.cases.records import ReportIssued
@@ -23,6 +23,7 @@ from workbench.report.content import Pair
 from workbench.report.laboratory import load_laboratory
 from workbench.report.preview import page_pictures
 from workbench.report.render import summary_rows
+from workbench.results.statement import questions
 
 PREVIEWED_PAGES = 12
 
@@ -137,6 +138,7 @@ if not any(pair.finding or pair.opinion for pair in pairs) and not current.case.
 
 laboratory = load_laboratory()
 table(summary_rows(pairs, laboratory.wording))
+paragraph(questions(pair.finding for pair in pairs), "muted")
 out_of_date = stale_results(current)
 awaited = [(pair.labels[0], pair.writer) for pair in pairs if pair.awaits_opinion]
 for sentence in out_of_date:

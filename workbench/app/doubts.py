@@ -19,6 +19,7 @@ from workbench.cases.changes import standing_rulings
 from workbench.cases.records import Ruled, Run
 from workbench.cases.wording import RULINGS
 from workbench.results.finding import part_rows
+from workbench.results.statement import questions
 
 
 def show_parts(bench: Bench, questioned: str, finding: Finding) -> None:
@@ -33,6 +34,7 @@ def show_parts(bench: Bench, questioned: str, finding: Finding) -> None:
                 paragraph(row["Scale"], "strong")
                 if not finding.parts[colour].finding.abstention:
                     paragraph(f"log₁₀ LR {row['log₁₀ LR']}", "muted")
+        paragraph(questions([finding]), "muted")
         st.caption(
             "Divide the exhibit to give an opinion on each hand. On the Exhibits screen you can "
             "then move writing from one part to another, or merge two."

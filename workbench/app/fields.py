@@ -7,7 +7,8 @@ import streamlit as st
 
 from workbench.cases.records import Details, Facts
 from workbench.cases.register import Held
-from workbench.cases.wording import FIELD_NAMES
+from workbench.cases.wording import FIELD_NAMES, field_text
+from workbench.results.statement import ALTERNATIVES
 
 
 def request_fields(details: Details) -> dict[str, str]:
@@ -20,7 +21,8 @@ def request_fields(details: Details) -> dict[str, str]:
         typed["laboratory"] = _line(details, "laboratory")
         typed["received"] = _date(details, "received")
     typed["request"] = _lines(details, "request", "The question that was asked")
-    return typed | {name: _line(details, name) for name in ("same_writer", "different_writer")}
+    typed |= {name: _line(details, name) for name in ("same_writer", "different_writer")}
+    return typed | {"alternative": _either(details, "alternative", tuple(ALTERNATIVES))}
 
 
 def fact_fields(held: Held) -> dict[str, str]:
@@ -56,9 +58,12 @@ def _date(value: Details | Facts, name: str) -> str:
     return day.isoformat() if day else ""
 
 
-def _either(value: Facts, name: str, options: tuple[str, str]) -> str:
+def _either(value: Details | Facts, name: str, options: tuple[str, ...]) -> str:
     shown = getattr(value, name) or None
     chosen = st.segmented_control(
-        FIELD_NAMES[name], options, default=shown, format_func=str.capitalize
+        FIELD_NAMES[name],
+        options,
+        default=shown,
+        format_func=lambda option: field_text(name, option).capitalize(),
     )
     return chosen or ""

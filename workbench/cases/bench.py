@@ -27,6 +27,7 @@ from workbench.cases.records import Run, Undone
 from workbench.charts.specimen import Specimen
 from workbench.documents.analysis import analysed_page
 from workbench.jobs.progress import Progress, quietly
+from workbench.results.statement import EARLIER_METHOD, held_by, limit_names
 from workbench.storage import cache
 from workbench.storage.method import method_version
 
@@ -168,6 +169,9 @@ class Bench:
             method=method_version(self.model),
             rulings=ruled,
             abstention=finding.abstention is not None,
+            bounds=finding.bounds,
+            population=finding.population,
+            held_by=limit_names(held_by(finding)),
         )
         self.file.append(run, stored)
         return run
@@ -177,6 +181,8 @@ class Bench:
 
     def stale(self, run: Run) -> str | None:
         """Why a result no longer describes the case, as a sentence; None while it does."""
+        if not run.method:
+            return EARLIER_METHOD
         if not self._can_repeat(run):
             return "The method or its model has changed since this comparison was run."
         return changed_since_run(self.case, run)

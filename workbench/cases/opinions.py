@@ -4,7 +4,7 @@ from core.read.text import tidy
 from workbench.cases.case import Case
 from workbench.cases.changes import difference, examined
 from workbench.cases.log import Entry
-from workbench.cases.records import Opinion, ReviewEnded, ReviewStarted, Run
+from workbench.cases.records import Details, Opinion, ReviewEnded, ReviewStarted, Run
 from workbench.cases.register import Subject
 
 
@@ -31,9 +31,13 @@ def latest_reviews(case: Case, questioned: str, writer: str) -> list[Entry[Opini
 def change_of_question(case: Case, length: int, subject: Subject) -> str | None:
     """How the writing or the propositions differ from those at this length, as a clause."""
     now, then = case.details, case.as_of(length).details
-    if (now.same_writer, now.different_writer) != (then.same_writer, then.different_writer):
+    if _propositions(now) != _propositions(then):
         return "The propositions have changed"
     return difference(case, length, [subject.questioned], subject.references, examined)
+
+
+def _propositions(details: Details) -> tuple[str, ...]:
+    return details.same_writer, details.different_writer, details.alternative or "unrelated"
 
 
 def outdated(case: Case, entry: Entry[Opinion]) -> str:

@@ -14,6 +14,7 @@ from core.evidence.finding import Ruling, Rulings
 from core.exhibit import Kind
 from core.words.edits import Edit
 from workbench.cases.format_1 import SetUpPage
+from workbench.results.statement import Alternative
 
 Role = Literal["questioned", "reference"]
 Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
@@ -37,6 +38,13 @@ class Details:
     # A case opened from a screening or a search, and from how many pairs or writers.
     picked_by: Literal["", "screening", "search"] = ""
     picked_from: int = 0
+    alternative: Alternative = ""  # who the "someone else" of the second proposition is
+
+    @property
+    def alternative_meant(self) -> Alternative:
+        """The stock proposition names nobody in particular. A typed one may mean anyone."""
+        stock = self.different_writer == Details.different_writer
+        return self.alternative or ("unrelated" if stock else "")
 
 
 @dataclass(frozen=True)
@@ -194,6 +202,10 @@ class Run:
     method: str = ""  # the version of the code and model; format 1 did not record it
     rulings: Rulings = field(default_factory=Rulings)
     abstention: bool | None = None  # format 1 showed one only by a ratio of exactly 0
+    # As in the finding, so that the log can be read without it.
+    bounds: tuple[float, float] | None = None
+    population: str = ""
+    held_by: str = ""  # the names of the limits that hold the level
     action: Literal["comparison_run"] = "comparison_run"
 
     @property

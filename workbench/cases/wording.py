@@ -10,6 +10,7 @@ from workbench.cases.changes import vain_undos
 from workbench.cases.log import Entry
 from workbench.cases.opinions import had_sight
 from workbench.results.finding import NO_RESULT, level_text, log_lr_text
+from workbench.results.statement import ALTERNATIVES, bound_side
 
 FIELD_NAMES = {
     "title": "Title",
@@ -20,6 +21,7 @@ FIELD_NAMES = {
     "request": "Request",
     "same_writer": "First proposition (one writer)",
     "different_writer": "Second proposition (different writers)",
+    "alternative": "The other writer would be",
     "writer": "Writer",
     "form": "Original or copy",
     "source": "Where it came from",
@@ -76,7 +78,9 @@ def describe(case: Case, entry: Entry[records.Record]) -> str:
             return (
                 f"Compared {record.questioned} with {record.writer} "
                 f"({', '.join(record.references)}): {outcome(record)}\n"
-                f"Software {record.software_version}, model {record.model_version}, "
+                + f"The same writer, or an unrelated one from {record.population}\n"
+                * bool(record.population and not record.abstained)
+                + f"Software {record.software_version}, model {record.model_version}, "
                 + f"method {record.method}, " * bool(record.method)
                 + f"tolerated miss rate {miss_rate_text(record.miss_rate)}"
             )
@@ -109,7 +113,20 @@ def describe(case: Case, entry: Entry[records.Record]) -> str:
 def outcome(run: records.Run, separator: str = ", ") -> str:
     if run.abstained:
         return NO_RESULT
-    return f"{level_text(run.level)}{separator}log₁₀ LR {log_lr_text(run.log10_lr)}"
+    return f"{level_text(run.level, run.held_by)}{separator}log₁₀ LR {run_ratio(run)}"
+
+
+def run_ratio(run: records.Run) -> str:
+    if run.abstained:
+        return log_lr_text(None)
+    text = log_lr_text(run.log10_lr, bound_side(run.log10_lr, run.bounds))
+    return text + " (earlier method)" * (not run.method)
+
+
+def field_text(name: str, value: str) -> str:
+    """A field of the request or of an exhibit's facts, as it is read."""
+    words: dict[str, str] = {kind: text.capitalize() for kind, text in ALTERNATIVES.items()}
+    return words.get(value, value) if name == "alternative" else value
 
 
 def review_title(case: Case) -> str:
@@ -146,7 +163,10 @@ def _division(after: Case, record: records.Divided) -> str:
 
 
 def _changes(changes: Mapping[str, str]) -> str:
-    return "; ".join(f"{FIELD_NAMES.get(k, k)}: {v or '(none)'}" for k, v in changes.items())
+    return "; ".join(
+        f"{FIELD_NAMES.get(name, name)}: {field_text(name, value) or '(none)'}"
+        for name, value in changes.items()
+    )
 
 
 def picked_from_many(details: records.Details) -> list[str]:

@@ -3,18 +3,18 @@
 import textwrap
 from collections.abc import Mapping
 
-from core.evidence.scale import STRONGEST_SUGGESTED, TERMS, level_of
+from core.evidence.scale import STRONGEST_SUGGESTED, TERMS
 from workbench.charts.svg import BLUE, INK, MUTED, RULE, VERMILION, WIDTH, Attribute, Canvas, number
 
 _TOP, _CELL_HEIGHT, _GAP = 34, 84, 4
 
 
 def scale_chart(
-    level: int, bounds: tuple[float, float] | None = None, terms: Mapping[int, str] = TERMS
+    level: int, reach: tuple[int, int] | None = None, terms: Mapping[int, str] = TERMS
 ) -> str:
-    """`bounds` are those of log10 LR: the steps that the software could not reach are empty."""
+    """`reach` has the lowest and highest level that the software could give. The rest are empty."""
     canvas = Canvas()
-    lowest, highest = map(level_of, bounds) if bounds else (-4, 4)
+    lowest, highest = reach or (-4, 4)
     cell = WIDTH / len(terms)
     for step, term in terms.items():
         left, middle = (step + 4) * cell + _GAP / 2, (step + 4.5) * cell
@@ -36,7 +36,7 @@ def scale_chart(
     canvas.text(2, 14, "Towards different writers", 13, fill=MUTED)
     canvas.text(WIDTH - 2, 14, "Towards one writer", 13, "end", MUTED)
     height = _TOP + _CELL_HEIGHT + 2
-    if bounds:
+    if reach:
         limited = min(-lowest, highest) < STRONGEST_SUGGESTED
         note = "The two ends are the examiner's alone."
         if limited:

@@ -51,11 +51,13 @@ def compare(
 
 def _summary(finding: "Finding") -> str:
     from workbench.results.finding import evidence_rows, level_text, part_rows
+    from workbench.results.statement import held_sentence, scope, sentence
 
     rows = part_rows(finding) if finding.abstention else evidence_rows(finding)
+    said = sentence(finding), held_sentence(finding), scope(finding, "unrelated")
     lines = [
         f"Suggested level: {level_text(finding.level)}",
-        textwrap.fill(finding.sentence, 88),
+        textwrap.fill(" ".join(filter(None, said)), 88),
         "",
         *([text_table([list(rows[0]), *(list(row.values()) for row in rows)]), ""] if rows else []),
         "On this result: refer to an examiner."
@@ -68,4 +70,4 @@ def _summary(finding: "Finding") -> str:
             lines += ["", f"{title}:"]
             lines += [textwrap.fill(f"- {each}", 88, subsequent_indent="  ") for each in sentences]
     # Plain signs, which every console and every code page of a redirected file can hold.
-    return "\n".join(lines).translate(str.maketrans("−–₁₀", "--10"))
+    return "\n".join(lines).translate(str.maketrans("−–₁₀“”", '--10""'))

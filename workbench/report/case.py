@@ -17,6 +17,7 @@ from workbench.report.content import Pair, Report, Signed
 from workbench.report.laboratory import load_laboratory
 from workbench.report.render import render
 from workbench.results.finding import FORMAT_VERSION, finding_csv, finding_json
+from workbench.results.statement import unaddressed
 from workbench.storage.output import json_text
 
 
@@ -153,12 +154,15 @@ def _columns(bench: Bench, pair: Pair) -> dict[str, Any]:
     questioned, *references = pair.labels
     run, opinion = _latest_run(bench.case, questioned, pair.writer), pair.opinion
     review = pair.second_opinions[-1] if pair.second_opinions else None
+    meant = bench.case.details.alternative_meant
     return {
         "questioned": questioned,
         "writer": pair.writer,
         "reference": "; ".join(run.references if run else references),
         "stale": run and bench.stale(run),
         "miss_rate": run and run.miss_rate,
+        "alternative": meant or None,
+        "unaddressed": (pair.finding and unaddressed(pair.finding, meant)) or None,
         "opinion_level": opinion and opinion.level,
         "opinion_by": opinion and opinion.by,
         "opinion_reasons": opinion and opinion.reasons,

@@ -9,12 +9,12 @@ from workbench.cases import records
 from workbench.cases.case import Case
 from workbench.cases.changes import vain_undos
 from workbench.cases.log import Entry
-from workbench.cases.wording import describe
+from workbench.cases.wording import describe, run_ratio
 from workbench.charts.specimen import Specimen
 from workbench.report.content import Listed, Rows
 from workbench.report.render import moment
 from workbench.report.wording import Wording, numbered_term
-from workbench.results.finding import NO_RESULT, log_lr_text
+from workbench.results.finding import NO_RESULT, held_text
 
 _REFILING = (
     records.Withdrawn,
@@ -64,8 +64,11 @@ def history(case: Case, wording: Wording) -> dict[str, Rows]:
             _stamp(entry)
             | {
                 "Compared": f"{run.questioned} with {', '.join(run.references)}",
-                "log₁₀ LR": log_lr_text(None if run.abstained else run.log10_lr),
-                "Suggestion": NO_RESULT if run.abstained else numbered_term(run.level, wording),
+                "log₁₀ LR": run_ratio(run),
+                "Unrelated writers": "–" if run.abstained else run.population or "the model's",
+                "Suggestion": NO_RESULT
+                if run.abstained
+                else numbered_term(run.level, wording) + held_text(run.held_by),
             }
             for entry in case.entries(records.Run)
             for run in [entry.record]

@@ -1,14 +1,14 @@
 """A report's content as the text, tables and charts that report.typ lays out."""
 
 import base64
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Any
 
 from core.evidence.finding import Finding
 from core.evidence.scale import STRONGEST_SUGGESTED, TERMS
 from workbench import __version__
-from workbench.cases.wording import picked_from_many
+from workbench.cases.wording import field_text, picked_from_many
 from workbench.charts.svg import number
 from workbench.report.content import Pair, Report, Signed
 from workbench.report.exhibits import exhibit_data
@@ -17,7 +17,16 @@ from workbench.report.results import measurement_data, result_data
 from workbench.report.typeset import TEMPLATES, typeset
 from workbench.report.wording import WORDINGS, Wording, conclusion, meaning, numbered_term, term
 from workbench.results.error_rates import MEANINGS
-from workbench.results.finding import NO_RESULT, log_lr_text
+from workbench.results.finding import NO_RESULT, held_text, ratio_text
+from workbench.results.statement import (
+    Alternative,
+    held_by,
+    is_earlier,
+    limit_names,
+    questions,
+    scope,
+    unaddressed,
+)
 
 
 def render(report: Report) -> bytes:
@@ -33,7 +42,11 @@ def render(report: Report) -> bytes:
         "changes": list(report.changes),
         "why_amended": report.why_amended,
         "why_unreviewed": report.why_unreviewed,
-        "details": vars(report.details),
+        "details": vars(report.details)
+        | {"alternative": field_text("alternative", report.details.alternative)},
+        "warnings": _on_findings(report, unaddressed),
+        "scope": _on_findings(report, scope),
+        "question": questions(pair.finding for pair in examined),
         "laboratory": laboratory.model_dump(exclude={"logo", "qualifications"})
         | {"logo": _logo(laboratory.logo)},
         "exhibits": [exhibit_data(listed, report.pairs) for listed in report.exhibits],
@@ -50,6 +63,13 @@ def render(report: Report) -> bytes:
         "history": {title: rows for title, rows in report.history.items() if rows},
     }
     return typeset(TEMPLATES / "report.typ", data)
+
+
+def _on_findings(report: Report, say: Callable[[Finding, Alternative], str]) -> list[str]:
+    """Each different thing that is said of a finding under the case's alternative."""
+    meant = report.details.alternative_meant
+    said = (say(pair.finding, meant) for pair in report.pairs if pair.finding)
+    return list(dict.fromkeys(filter(None, said)))
 
 
 def moment(at: datetime) -> str:
@@ -87,13 +107,15 @@ def summary_rows(pairs: Sequence[Pair], wording: Wording) -> list[dict[str, str]
 def _software_row(
     questioned: str, writer: str, finding: Finding | None, wording: Wording
 ) -> dict[str, str]:
-    log10_lr, suggestion = None, NO_RESULT if finding else "not run"
+    ratio, suggestion = "–", NO_RESULT if finding else "not run"
     if finding and not finding.abstention:
-        log10_lr, suggestion = finding.log10_lr, numbered_term(finding.level, wording)
+        ratio = ratio_text(finding) + " (earlier method)" * is_earlier(finding)
+        held = held_text(limit_names(held_by(finding)))
+        suggestion = numbered_term(finding.level, wording) + held
     return {
         "Questioned": questioned,
         "Writer": writer,
-        "log₁₀ LR": log_lr_text(log10_lr),
+        "log₁₀ LR": ratio,
         "Software's suggestion": suggestion,
     }
 

@@ -10,10 +10,18 @@ from workbench.charts.distances import cumulative_plot, distributions_plot
 from workbench.charts.ranges import measurement_rows, ranges_chart, side_by_side
 from workbench.charts.scale import scale_chart
 from workbench.charts.specimen import Specimen
+from workbench.charts.svg import number
 from workbench.charts.words import extremes, match_name, matched_word_chart
 from workbench.report.wording import Wording, numbered_term, short_terms
 from workbench.results.error_rates import quoted_basis, quoted_rows, rates_in_words
-from workbench.results.finding import evidence_rows, log_lr_text, with_labels
+from workbench.results.finding import (
+    ABOUT_THE_LINES,
+    evidence_rows,
+    log_lr_text,
+    ratio_text,
+    with_labels,
+)
+from workbench.results.statement import held_sentence, questions, reach, sentence
 
 CHARTED_WORDS = 4  # of the most alike, and as many of the least
 _NAMES_A_TEST = re.compile(r"\bK[SL]\b")  # only the annex says what these are
@@ -24,22 +32,26 @@ def result_data(
 ) -> dict[str, Any]:
     """`specimens` are the questioned one and then the references."""
     tests, matches, rates = finding.tests, finding.matches, finding.error_rates
-    charted = {} if finding.parts else extremes(matches, CHARTED_WORDS)
+    if finding.abstention:  # curves and rankings would read as the result that was withheld
+        tests, rates = None, None
+    charted = {} if finding.abstention else extremes(matches, CHARTED_WORDS)
     evidence = evidence_rows(finding)
     if wording != "nine-point":
         evidence = [{k: v for k, v in row.items() if k != "Scale"} for row in evidence]
     return {
         "level": numbered_term(finding.level, wording),
-        "sentence": finding.sentence,
+        "sentence": sentence(finding),
+        "held": held_sentence(finding),
+        "question": questions([finding]),
         "abstained": finding.abstention is not None,
-        "scale": scale_chart(finding.level, finding.bounds, short_terms(wording)),
+        "scale": scale_chart(finding.level, reach(finding), short_terms(wording)),
         "limitations": [
             with_labels(each, [s.label for s in specimens])
             for each in finding.limitations
             if each != finding.abstention and not _NAMES_A_TEST.search(each)
         ],
         "observations": finding.observations,
-        "reliability": None if finding.abstention else rates and rates_in_words(rates),
+        "reliability": rates and rates_in_words(rates),
         "words": {
             title: [
                 (match_name(matches, rank), matched_word_chart(matches[rank], specimens))
@@ -48,9 +60,11 @@ def result_data(
             for title, ranks in charted.items()
         },
         "hands": [_hand(part, specimens, wording) for part in finding.parts],
-        "log_lr": log_lr_text(finding.log10_lr),
+        "log_lr": ratio_text(finding),
         "bounds": [log_lr_text(bound) for bound in finding.bounds],
         "evidence": evidence,
+        "about_lines": ABOUT_THE_LINES,
+        "terms": [f"{name} = {number(value, '.4f')}" for name, value in finding.terms.items()],
         "test_notes": list(filter(_NAMES_A_TEST.search, finding.limitations)),
         "tests": tests
         and {

@@ -19,7 +19,7 @@ from workbench.cases.bench import Bench
 from workbench.cases.records import ReportIssued
 from workbench.cases.store import case_path, open_case
 from workbench.cases.wording import describe, false_undo_notices
-from workbench.report.case import case_pairs
+from workbench.report.case import case_pairs, results_json
 
 OLD = Path(__file__).with_name("format-1")
 with zipfile.ZipFile(OLD / "case.zip") as packed:
@@ -53,6 +53,13 @@ def test_the_corrected_name_has_its_result_opinion_and_review(old):
     assert (pair.writer, pair.finding.log10_lr, pair.standing_opinion.level) == ("Writer A", 1.9, 2)
     assert [(review.level, review.blind) for review in pair.standing_reviews] == [(1, True)]
     assert [review.level for review in pair.earlier_reviews] == [-1]
+
+
+def test_its_result_is_marked_as_from_the_earlier_method(old):
+    bench = Bench.of(old, load_model())
+    (exported,) = json.loads(results_json(bench))["comparisons"]
+    assert exported["earlier_method"] and "earlier method" in exported["stale"]
+    assert "+1.90 (earlier method)" in describe(bench.case, bench.case.runs("Q1", "Writer A")[0])
 
 
 def test_the_undo_that_did_not_happen_is_said_so_and_the_page_stays_as_it_was_examined(old):

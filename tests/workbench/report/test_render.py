@@ -23,6 +23,7 @@ from workbench.report.render import render
 
 NOW = datetime(2026, 1, 2, tzinfo=UTC)
 NOTE = "Recorded at some time."
+NOTE_CASE = Details("Note")
 
 
 def signed(level, by="Examiner 1", reasons="The loops agree.", **more):
@@ -31,12 +32,12 @@ def signed(level, by="Examiner 1", reasons="The loops agree.", **more):
 
 @pytest.fixture
 def report(comparison):
-    def made(pair=None, listed=None, **more):
+    def made(pair=None, listed=None, details=NOTE_CASE, **more):
         exhibits = [Listed(each, "a file", "Reference") for each in comparison.specimens]
         exhibits[0] = replace(exhibits[0], role="Questioned", **listed or {})
         first = Pair(["Q1", "K1", "K2", "K3"], "Writer A", comparison.finding, opinion=signed(2))
         pairs = [replace(first, **pair or {})]
-        return render(Report("L-R1", NOW, Details("Note"), exhibits, pairs, False, **more))
+        return render(Report("L-R1", NOW, details, exhibits, pairs, False, **more))
 
     return made
 
@@ -64,6 +65,20 @@ def test_page_one_gives_the_conclusion_in_words_and_statistics_wait_for_the_anne
     body, annex = " ".join(pages).split("A Technical annex")
     assert not re.search(r"\bnats|Cllr|[Mm]ean distance|log₁₀|\bK[SL]\b|\bEER", body)
     assert all(term in annex for term in ("nats", "Cllr", "Mean distance"))
+
+
+def test_page_one_says_when_the_case_s_alternative_is_not_addressed(report):
+    twin = replace(NOTE_CASE, different_writer="Her twin wrote it.", alternative="relative")
+    warning = "The alternative in this case is a relative. The software's likelihood ratio does not"
+    assert warning in pages_of(report(details=twin))[0]
+    assert "The alternative in this case" not in pages_of(report())[0]
+
+
+def test_an_abstention_gets_no_figure_and_no_curves(report, comparison, pdf_text):
+    abstained = replace(comparison.finding, log10_lr=0.0, abstention="There is too little.")
+    text = pdf_text(report({"finding": abstained}))
+    assert "Within" in pdf_text(report()) and "Within" not in text
+    assert "no result" in text and not re.search(r"LR[^.]{0,20} 0\b|– 0\.00|A 0\.00", text)
 
 
 def test_an_opinion_holds_only_its_giver_s_words(report, pdf_text):
@@ -170,7 +185,8 @@ def test_crops_masks_and_marks_left_out_are_shown_and_named(report, comparison, 
 
 
 def test_each_hand_has_its_own_result_and_colour(report, comparison):
-    finding, words = comparison.finding, comparison.specimens[0].document.pages[0].words
+    finding = replace(comparison.finding, bounds=(-3.0, 3.0))
+    words = comparison.specimens[0].document.pages[0].words
     places = [WordAt(0, 0, row) for row in range(len(words))]
     parts = (
         Part("a", "lines 1 to 4", tuple(places[:-4]), replace(finding, log10_lr=1.5)),
@@ -179,8 +195,10 @@ def test_each_hand_has_its_own_result_and_colour(report, comparison):
     several = replace(finding, log10_lr=0.0, abstention="There are two hands.", parts=parts)
     pdf = report({"finding": replace(several, disagreeing=(WordAt(2, 0, 0),))})
     pages = pages_of(pdf)
-    assert "Hand a (lines 1 to 4). The findings are about 32 times more likely if one" in pages[0]
-    assert "Hand b (line 5). The findings are about 100 times more likely if two" in pages[0]
+    assert re.search(
+        r"Hand a \(lines 1 to 4\)[^.]*\.[^.]* 31 times[^.]*same[^.]*unrelated", pages[0]
+    )
+    assert re.search(r"Hand b \(line 5\)\.[^.]* 100 times[^.]*unrelated[^.]*same", pages[0])
     text = " ".join(pages)
     assert "Q1, hand b Writer A −2.00" in text
     assert "another hand than the other" in text.split("K2 · Reference")[1].split("K3 ·")[0]

@@ -13,17 +13,18 @@
   ]
 }
 
-#let statistics(result) = [
+#let statistics(result) = if result.abstained [
+  The software gave no likelihood ratio, and so no statistics are shown.
+] else [
   #block(breakable: false)[
     #listing(result.evidence, marked: 3)
-    #if result.abstained [
-      The software gives no combined likelihood ratio here, which counts as log₁₀ LR 0.
-    ] else [
-      The combined log₁₀ LR is *#result.log_lr*. Validation supports values from
-      #result.bounds.at(0) to #result.bounds.at(1) for this kind of comparison.
-      The lines of evidence overlap, so the combined value is not their sum.
+    The combined log₁₀ LR is *#result.log_lr*. #result.question Validation supports values from
+    #result.bounds.at(0) to #result.bounds.at(1) for this kind of comparison. #result.held
+
+    #aside[
+      #result.about_lines #result.test_notes.join(" ")
+      #if result.terms.len() > 0 [The terms of the method's equation: #result.terms.join("; ").]
     ]
-    #result.test_notes.join(" ")
   ]
 
   #if result.tests != none {
@@ -70,13 +71,15 @@
 
   Each score, and their combination, becomes a likelihood ratio (LR) by calibration on pairs whose
   writers are known. It is given as a power of ten: log₁₀ LR +2 is a hundred times more likely under
-  one writer than under different writers, and −2 a hundred times less.
+  the same writer than under an unrelated one, and −2 a hundred times less. A value at the edge of
+  what the validation supports reads “at least” or “at most”.
 
   == Terms in the tables of error rates
   #text(size: 8.5pt, facts(data.rate_meanings, width: 38mm))
 
   == All results
   #listing(data.summary, columns: (auto, 1fr, auto, 1.3fr, 1.3fr, 1.2fr))
+  #aside(data.question)
 
   #for pair in data.pairs {
     let hands = if pair.result == none { () } else { pair.result.hands }

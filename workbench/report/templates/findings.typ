@@ -65,7 +65,7 @@
   #heading(level: level, title)
   #block(breakable: false)[
     #if not result.abstained { verdict(result.level) }
-    #result.sentence
+    #result.sentence #result.held
     #if not result.abstained { chart(result.scale) }
   ]
   #result.reliability
@@ -91,7 +91,7 @@
   ]
   #if result.words.len() > 0 {
     aside[A word without a name was matched by its shape alone. Each picture has its own scale bar.]
-  } else if result.hands.len() == 0 { aside[The software matched no whole word across the two sides.] }
+  } else if not result.abstained { aside[The software matched no whole word across the two sides.] }
 ]
 
 #let findings(pair) = [
@@ -118,7 +118,7 @@
   ]
 
   #if pair.result == none [The software's comparison was not run on this pair.] else {
-    let shared = (..data.picked, [The software examined images or pen data, not paper and ink.])
+    let shared = (..data.scope, ..data.picked, [The software examined images or pen data, not paper and ink.])
     result-in-words(pair.result, [The software's result], shared: shared)
     for hand in pair.result.hands {
       result-in-words(hand.result, [The software's result for #hand-name(pair, hand)])

@@ -51,6 +51,8 @@
 
 = Conclusion#if data.pairs.len() > 1 [s]
 
+// Before the pairs, so that it is on page 1 however many they are.
+#for warning in data.warnings { panel(colour: amber, strong(warning)) }
 #for pair in data.pairs { conclusion(pair) }
 #if data.pairs.len() == 0 {
   panel(colour: amber)[There is none yet: nothing has been compared, and no opinion has been recorded.]
@@ -70,7 +72,8 @@
 ]
 The results apply only to the exhibits listed in @exhibits, which shows what was left out of each.
 They are to be read with the reasons and limitations that follow. The software's result says how
-well each proposition accounts for the findings. It is not the probability that anyone wrote anything.
+well each explanation accounts for the findings. It is not the probability that anyone wrote anything.
+#data.scope.filter(each => each not in data.warnings).join(" ")
 
 #if data.replaces != "" [
   = Amendment <amendment>
@@ -93,6 +96,7 @@ well each proposition accounts for the findings. It is not the probability that 
 #facts((
   ("One writer", isolated(details.same_writer)),
   ("Different writers", isolated(details.different_writer)),
+  ("The other writer", details.alternative),
 ))
 
 = Method
@@ -106,10 +110,10 @@ the paper and the device have as little effect as possible. It finds the lines a
 examiner may correct. It then compares the general style of the writing, and any words or letters
 that occur on both sides, allowing for how much a person's own writing varies.
 
-Its result is a “likelihood ratio”: how many times more likely the findings are if one person wrote
-both than if two people did. The ratio is learnt from writing of known origin. It is held within
-limits that those tests can support, and withheld when the exhibits are unsuitable. @technical has
-the details.
+Its result is a “likelihood ratio”: how many times more likely the findings are if the same writer
+wrote both than if the questioned writing is by an unrelated one, from a stated population. The ratio
+is learnt from writing of known origin. It is held within bounds that those tests can support, and
+withheld when the exhibits are unsuitable. @technical has the details.
 
 = Exhibits <exhibits>
 
@@ -150,7 +154,8 @@ the details.
       The terms are those of SWGDOC's standard terminology, which gives no numbers.
     ] else [The terms are in the style of the verbal scales that ENFSI's laboratories use.]
     The last column is this software's own convention: how many times more likely the findings must
-    be under one proposition than under the other. It never suggests either end of the scale.
+    be under one proposition than under the other. It never suggests either end of the scale, and
+    where it holds a level short of the ratio, it says why.
     #listing(scale.rows, columns: (auto, 34mm, 1fr, 35mm))
   ]
 }
