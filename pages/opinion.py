@@ -5,6 +5,7 @@ import streamlit as st
 from core.errors import InputError
 from core.evidence.scale import TERMS
 from workbench.app import session
+from workbench.app.drafts import draft_text
 from workbench.app.exporting import export_button
 from workbench.app.pickers import next_opinion, pick_pair
 from workbench.app.text import attempt, count, heading, moment, paragraph, plain
@@ -36,13 +37,12 @@ def opinion_form(questioned: str, writer: str, given: list[Entry[Opinion]]) -> N
         key=f"{key}/level",
         persist_state="session",
     )
-    reasons = st.text_area(
+    reasons = draft_text(
         "Reasons",
-        last.record.reasons if last else "",
+        f"{key}/reasons",
         130,
-        key=f"{key}/reasons",
-        placeholder="The agreements, differences and limits that you weighed",
-        persist_state="session",
+        last.record.reasons if last else "",
+        "The agreements, differences and limits that you weighed",
     ).strip()
     name = case.reviewer or session.examiner() or st.text_input("Your name").strip()
     action = "Record the revised opinion" if last else "Record the opinion"

@@ -5,6 +5,7 @@ import re
 import streamlit as st
 
 from workbench.app import session
+from workbench.app.drafts import draft_text
 from workbench.app.pickers import need_pair, next_opinion, pick
 from workbench.app.text import attempt, facts, heading, moment, paragraph, plain, table
 from workbench.cases.bench import Bench
@@ -33,7 +34,7 @@ def file_name(text: str, extension: str) -> str:
 
 
 def ask_reasons(case: Case, amended: bool, unreviewed: bool) -> dict[str, str]:
-    """What `issue_report` needs to be told. The text outlives a visit to another screen."""
+    """What `issue_report` needs to be told."""
     questions = {
         "why_amended": ("Why the report is amended", amended),
         "why_unreviewed": ("Why it is issued without a review", unreviewed),
@@ -46,9 +47,7 @@ def ask_reasons(case: Case, amended: bool, unreviewed: bool) -> dict[str, str]:
         )
     issues = sum(not entry.record.draft for entry in case.entries(ReportIssued))
     return {
-        name: st.text_area(
-            label, key=f"{case.id}/{name}/{issues}", height=68, persist_state="session"
-        )
+        name: draft_text(label, f"{case.id}/{name}/{issues}", 68)
         for name, (label, asked) in questions.items()
         if asked
     }

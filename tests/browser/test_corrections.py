@@ -82,9 +82,13 @@ def test_a_name_needs_no_enter_and_one_that_differs_in_capitals_is_asked_about(t
     expect(tab.page.locator(".masks path")).to_have_count(1)
 
 
-def test_reasons_outlast_a_visit_to_other_screens_and_two_clicks_record_them_once(tab):
+def test_reasons_outlast_a_reload_and_other_screens_and_two_clicks_record_them_once(tab):
     tab.visit("opinion", CASE)
     tab.fill("Examiner", "Examiner 1")
+    type_without_enter(tab, "Reasons", "Begun")
+    tab.reload()
+    expect(tab.page.get_by_role("textbox", name="Reasons")).to_have_value("Begun")
+    tab.fill("Reasons", "")
     tab.main.get_by_text("Probable (+2)").click()
     tab.click("Record the opinion")
     expect(tab.main).to_contain_text("Give the reasons")

@@ -16,8 +16,9 @@ from typing import Literal, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from core.errors import InputError
+from workbench.cases.case import Case
 from workbench.cases.file import CaseFile
-from workbench.cases.records import Facts
+from workbench.cases.records import Facts, WriterRenamed
 from workbench.cases.store import open_case
 from workbench.collection.lock import FREE_TRIES, Lock, is_locked, lock_path
 from workbench.collection.pen_input import PadTake
@@ -40,6 +41,7 @@ class Sitting(BaseModel, frozen=True):
     rounds: int
     spare_lock: Lock | None = None  # stands in for a damaged one
     reopened: list[int] = []  # the lines that the writer went back to, in that order
+    log_length: int | None = None  # of the case, when the sitting began
 
     @property
     def prompts(self) -> list[str]:
@@ -92,6 +94,7 @@ def start(file: CaseFile, writer: str, text: str, rounds: int, pin: str) -> None
         lines=prompt_lines(text),
         rounds=rounds,
         spare_lock=lock,
+        log_length=len(file.read().log),
     )
     with _one_at_a_time:
         if current_sitting():
@@ -192,7 +195,9 @@ def save() -> Saved | None:
         if sitting is None:
             return None
         file = open_case(sitting.case_id, sitting.examiner)
-        facts = Facts(sitting.writer, "original", "", sitting.dated, "requested")
+        facts = Facts(
+            _present_name(sitting, file.read()), "original", "", sitting.dated, "requested"
+        )
         lines = written_lines(sitting)
         labels = [
             save_round(file, facts, round_number + 1, [lines[number] for number in numbers])
@@ -201,6 +206,15 @@ def save() -> Saved | None:
         discard()
     unfinished = sum(not line.finished for line in lines.values())
     return Saved(sitting.case_id, labels, len(lines), unfinished, len(sitting.prompts))
+
+
+def _present_name(sitting: Sitting, case: Case) -> str:
+    """A sitting can wait to be saved while its writer's name is corrected."""
+    name = sitting.writer
+    for entry in case.entries(WriterRenamed):
+        if entry.number > (sitting.log_length or len(case.log)) and entry.record.writer == name:
+            name = entry.record.name
+    return name
 
 
 def discard() -> None:

@@ -13,7 +13,7 @@ from core.simulation.synthesis import write_text
 from core.words.edits import page_transcript
 from workbench.cases.bench import Bench
 from workbench.cases.file import CaseFile
-from workbench.cases.records import Details
+from workbench.cases.records import Details, WriterRenamed
 from workbench.cases.store import create_case, open_case
 from workbench.collection import lock
 from workbench.collection import sitting as collect
@@ -76,6 +76,18 @@ def test_a_failed_save_loses_nothing_and_doubles_nothing(file, monkeypatch):
     collect.save()
     assert list(file.read().exhibits) == ["K1"]
     assert page_transcript(file.read().edits("K1"), 0)
+
+
+def test_a_sitting_that_is_saved_after_a_rename_goes_to_the_same_writer(file, monkeypatch):
+    for number in range(3):
+        collect.keep_take(number, take(number))
+    with monkeypatch.context() as patch:
+        patch.setattr(CaseFile, "edit", lambda *_: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            collect.unlock("2468")
+    file.append(WriterRenamed("Writer A", "Writer B"))
+    collect.save()
+    assert file.read().writers == {"Writer B": ("K1", "K2")}
 
 
 def test_guessing_the_pin_is_slowed(file, monkeypatch):
