@@ -14,6 +14,7 @@ from core.errors import InputError
 from core.exhibit import Exhibit
 from core.read import read_exhibit, read_file
 from core.read.lists import keyword, listed_path
+from core.read.numbers import number_columns
 from core.read.table import read_table
 
 FOLDS, SET_ASIDE_EVERY = 3, 5
@@ -128,7 +129,7 @@ def _true_pen_words(path: Path) -> TrueWords | None:
         return None
     records = read_table(data, str(path), required=("x", "y", "true_word", "true_text"))
     records = [record for record in records if record["true_word"] not in ("", "-1")]
-    samples = np.array([(record["x"], record["y"]) for record in records], float)
+    samples = number_columns(records, ("x", "y"), str(path))
     _, first, word = np.unique(
         [record["true_word"] for record in records], return_index=True, return_inverse=True
     )
@@ -144,8 +145,9 @@ def _listed_words(path: Path) -> dict[str, list[tuple[Box, str]]]:
     listed: dict[str, list[tuple[Box, str]]] = {}
     if path.exists():
         sides = ("left", "top", "right", "bottom")
-        for record in read_table(read_file(path), str(path), required=("file", *sides, "text")):
-            left, top, right, bottom = (float(record[side]) for side in sides)
+        records = read_table(read_file(path), str(path), required=("file", *sides, "text"))
+        boxes = number_columns(records, sides, str(path)).tolist()
+        for record, (left, top, right, bottom) in zip(records, boxes, strict=True):
             listed.setdefault(record["file"], []).append(
                 ((left, top, right, bottom), record["text"])
             )

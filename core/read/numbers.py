@@ -1,7 +1,7 @@
 """Columns of numbers, in whichever way the user's locale writes them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -39,6 +39,24 @@ def parse_numbers(cells: Sequence[str], lines: Sequence[int], likely: str = "") 
                 "Correct or remove that line."
             ) from error
     return values
+
+
+def number_columns(
+    records: Sequence[Mapping[str, str]], columns: Sequence[str], name: str
+) -> Floats:
+    """(rows, columns) of the table called `name`, which must have a number in every such cell."""
+    cells = [[record[column] for record in records] for column in columns]
+    mark, numbers = thousands_mark(cells), []
+    for column, texts in zip(columns, cells, strict=True):
+        try:
+            numbers.append(parse_numbers(texts, range(len(texts)), mark))
+        except InputError:
+            numbers.append(np.array([np.nan]))
+        if not np.isfinite(numbers[-1]).all():
+            raise InputError(
+                f"{name}: its column {column} lacks a number in some row. Correct that."
+            )
+    return np.array(numbers).T
 
 
 def _groups_thousands(cells: Sequence[str], mark: str, likely: str) -> bool:

@@ -14,6 +14,8 @@ from core.read.text import read_text, tidy
 SEPARATORS = ",;\t| "
 LINES_ABOVE_HEADER = 100
 PATH_COLUMNS = ("file", "questioned", "reference")
+# A spreadsheet's row of totals, or a row of dashes.
+_NO_RECORD = re.compile(r"\s*((sub|grand )?totals?|sum):? *(\t[-\s\d.,]*)|[-–—\s]*", re.IGNORECASE)
 Row = tuple[int, list[str]]  # line number from 1, and cells
 
 
@@ -24,17 +26,22 @@ def read_table(data: bytes, name: str, required: Sequence[str]) -> list[dict[str
         found = find_header(text, lambda cells: set(required) <= set(map(_key, cells)))
         if found is None:
             raise InputError(
-                f"no row names the columns {' and '.join(required)}. Add them as its first row."
+                f"no row names the columns {_listed(required)}. Add them as its first row."
             )
         header, rows = found
         keys = [_key(cell) for cell in header]
         for key in filter(None, keys):
             if keys.count(key) > 1:
                 raise InputError(f"two columns are named {key}. Rename or remove one.")
-        return [
-            {key: _value(key, cell) for key, cell in zip(keys, cells, strict=False) if key}
-            for _, cells in rows
-        ]
+        records = []
+        for line, cells in rows:
+            if _NO_RECORD.fullmatch("\t".join(cells)):
+                continue
+            record = {key: _value(key, cell) for key, cell in zip(keys, cells, strict=False) if key}
+            if "file" in required and not record["file"]:
+                raise InputError(f"line {line} names no file. Fill it in, or remove the line.")
+            records.append(record)
+        return records
 
 
 def find_header(
@@ -100,6 +107,10 @@ def _is_remark(cells: list[str], width: int, separator: str) -> bool:
         return cells[0].startswith("```") or cells[0] == "#"
     in_columns = bool("".join(cells[1:]).strip()) and not "".join(cells[width:]).strip()
     return cells[0].startswith("# ") and not in_columns
+
+
+def _listed(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
 
 
 def _value(key: str, cell: str) -> str:

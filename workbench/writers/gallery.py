@@ -70,7 +70,8 @@ def read_samples(index: Path) -> list[tuple[str, Source]]:
     if not rows:
         raise InputError(f"{index}: it lists no files. Add a row for each, with its writer.")
     for row in rows:
-        if not (row["file"] and row["writer"]):
-            lack = f"{row['file']} has no writer" if row["file"] else "a row has no file"
-            raise InputError(f"{index}: {lack}. Fill it in, or remove the row.")
+        if not row["writer"]:
+            raise InputError(
+                f"{index}: {row['file']} has no writer. Fill it in, or remove the row."
+            )
     return [(row["writer"], source_at(row["file"], index.parent)) for row in rows]

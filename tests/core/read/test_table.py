@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import InputError
+from core.read.numbers import number_columns
 from core.read.table import read_table
 from core.read.text import read_text
 
@@ -42,6 +43,7 @@ def test_any_values_come_back_as_text(rows, separator):
     [
         (b"", "empty"),
         (b"path,name\na,b", "columns file and writer"),
+        (b"file,writer\na,b\n,c", "line 3 names no file"),
         (b"file,writer,file\na,b,c", "two columns are named file"),
         (b"file,writer\na, b.png,c", "line 2 has 3 values"),
         (b'file,writer\n"a,b\nc,d\n', "quotation mark"),
@@ -61,3 +63,16 @@ def test_text_has_plain_line_ends():
 def test_a_row_may_start_with_a_number_sign():
     data = b"exhibit,file,writer\n# 1,a.png,w1\n# a remark,,\n# another\n2,b.png,w2\n"
     assert [row["exhibit"] for row in read_table(data, "index", COLUMNS)] == ["# 1", "2"]
+
+
+def test_a_row_of_totals_or_dashes_is_no_record_but_a_writer_may_be_called_total():
+    data = b"writer,file,pages\n-,,-\nTotal,a.png,2\nSum,b.png,1\nTotal,,3\n"
+    assert [row["file"] for row in read_table(data, "index", COLUMNS)] == ["a.png", "b.png"]
+
+
+def test_columns_of_numbers_follow_the_table_s_locale_and_have_no_gaps():
+    rows = [{"x": "1.300", "y": "2.100,5"}, {"x": "1.400", "y": "7"}]
+    assert number_columns(rows, "xy", "words").tolist() == [[1300, 2100.5], [1400, 7]]
+    for cell in "", "n/a", "#DIV/0!":
+        with pytest.raises(InputError, match="words: its column y lacks a number"):
+            number_columns([*rows, {"x": "1", "y": cell}], "xy", "words")

@@ -61,7 +61,8 @@ def test_pairs_that_a_spreadsheet_saved_are_read_alike_or_refused():
     assert read(rows).log10_lr == pytest.approx(pairs.log10_lr)
     assert read(rows).referred.tolist() == pairs.referred.tolist()
     total = ["Total", *("50" if name == "weight" else "" for name in rows[0][1:])]
+    assert len(read([*rows, total])) == len(pairs)
     translated = [[cell.replace("True", "WAHR") for cell in row] for row in rows]
-    for spoilt in [*rows, total], translated, [row[1:] for row in rows]:
+    for spoilt in translated, [row[1:] for row in rows]:
         with pytest.raises(InputError, match="its column"):
             read(spoilt)
