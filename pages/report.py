@@ -1,12 +1,13 @@
 """Making the report, and taking the results away as data."""
 
 import re
+from functools import partial
 
 import streamlit as st
 
 from workbench.app import session
 from workbench.app.drafts import draft_text
-from workbench.app.pickers import need_pair, next_opinion, pick
+from workbench.app.pickers import need_pair, next_opinion, paged, pick
 from workbench.app.text import attempt, facts, heading, moment, paragraph, plain, table
 from workbench.cases.bench import Bench
 from workbench.cases.case import Case
@@ -22,11 +23,11 @@ from workbench.report.case import (
 )
 from workbench.report.content import Pair
 from workbench.report.laboratory import load_laboratory
-from workbench.report.preview import page_pictures
+from workbench.report.preview import page_count, page_pictures
 from workbench.report.render import summary_rows
 from workbench.results.statement import questions
 
-PREVIEWED_PAGES = 12
+PREVIEWED_PAGES = 4
 
 
 def file_name(text: str, extension: str) -> str:
@@ -73,7 +74,7 @@ def show_actions(bench: Bench, pairs: list[Pair], stale: bool, review_required: 
             ):
                 st.download_button(
                     label,
-                    make(bench),
+                    partial(make, bench),
                     file_name(name, extension),
                     mime,
                     on_click="ignore",
@@ -118,12 +119,11 @@ def show_reports(bench: Bench) -> None:
     facts({"Made by": entries[number].by, "Replaces": made.replaces, "SHA-256": made.sha256})
     if changed_since(case, entries[number]):
         st.warning("The case has changed since this report was made.", icon=":material/history:")
-    pictures, count = page_pictures(pdf, PREVIEWED_PAGES)
+    shown = paged(range(page_count(pdf)), PREVIEWED_PAGES, f"report/{made.sha256}")
+    pictures = page_pictures(pdf, tuple(shown))
     for first in range(0, len(pictures), 2):
         for column, picture in zip(st.columns(2), pictures[first : first + 2], strict=False):
             column.image(picture, width="stretch")
-    if count > len(pictures):
-        st.caption(f"The first {len(pictures)} of {count} pages.")
 
 
 header = heading("Report")

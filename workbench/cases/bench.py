@@ -24,6 +24,7 @@ from workbench.cases.division import Hand, parts_of_words
 from workbench.cases.file import CaseFile
 from workbench.cases.findings import dump_finding, load_finding
 from workbench.cases.records import Run, Undone
+from workbench.charts.exhibit import page_picture
 from workbench.charts.specimen import Specimen
 from workbench.documents.analysis import analysed_page
 from workbench.jobs.progress import Progress, quietly
@@ -121,7 +122,10 @@ class Bench:
 
     def specimens(self, labels: Sequence[str], progress: Progress = quietly) -> list[Specimen]:
         documents = zip(labels, self.documents(labels, progress), strict=True)
-        return [Specimen(label, self.exhibit(label), document) for label, document in documents]
+        return [
+            Specimen(label, self.exhibit(label), document, self._source(label))
+            for label, document in documents
+        ]
 
     def hands(self, label: str, progress: Progress = quietly) -> list[Hand]:
         """The hands of an exhibit that has several; none if it has one."""
@@ -196,6 +200,10 @@ class Bench:
         then = self if current else replace(self, case=self.case.as_of(run.basis))
         return then.specimens(labels, progress)
 
+    def _source(self, label: str) -> tuple[object, ...]:
+        held = self.case.whole_of(label)
+        return held.sha256, held.columns
+
     def _can_repeat(self, run: Run) -> bool:
         return run.method == method_version(self.model)
 
@@ -213,7 +221,10 @@ class Bench:
         held = self.case.whole_of(label)
 
         def read() -> Page:
-            return self.exhibit(label).pages[number]
+            page = self.exhibit(label).pages[number]
+            if held.kind == "scan":  # for the report, while the page is decoded
+                page_picture(self._source(label), number, lambda: page)
+            return page
 
         return analysed_page(held.sha256, number, read, self.model, setup, edits, held.columns)
 

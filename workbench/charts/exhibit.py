@@ -1,8 +1,8 @@
 """A whole page of an exhibit, in its own colours, with marks on what was done to it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple, cast
 
 import cv2
 import numpy as np
@@ -10,11 +10,12 @@ import numpy as np
 from core.area import Area, corners
 from core.arrays import Floats, Image
 from core.document import PageAnalysis
-from core.exhibit import ScanPage
+from core.exhibit import Page, PenPage, ScanPage
 from core.ink.frame import scaling, shift, transform, turning
 from core.ink.measure import page_units
 from workbench.charts.specimen import Specimen, draw_scale_bar, extent
-from workbench.charts.svg import INK, RULE, WIDTH, Attribute, Canvas
+from workbench.charts.svg import INK, RULE, WIDTH, Attribute, Canvas, encoded
+from workbench.storage import cache
 
 _TALLEST = 1100  # about what a page of A4 has room for
 _PIXELS_PER_UNIT = 1.8  # about 240 dpi in print
@@ -30,6 +31,27 @@ class Marks:
     tag: str = ""  # a letter, written where each run of the areas begins
 
 
+class Picture(NamedTuple):
+    """A scan at the size of a printed page, with its own size in pixels."""
+
+    jpeg: bytes
+    width: int
+    height: int
+
+
+def page_picture(source: tuple[object, ...], number: int, read: Callable[[], Page]) -> Picture:
+    """Cached where the file has a `source`, so that a long report decodes no scan."""
+
+    def make() -> Picture:
+        page = cast(ScanPage, read())
+        height, width = page.grey.shape
+        upright = min(WIDTH / width, _TALLEST / height)
+        zoom = max(upright, min(WIDTH / height, _TALLEST / width))
+        return Picture(encoded(_as_seen(page, zoom * _PIXELS_PER_UNIT), "jpeg"), width, height)
+
+    return cache.cached(("picture", source, number), make) if source else make()
+
+
 def quarter_turns(page: PageAnalysis) -> int:
     """Clockwise, from 0 to 3: those that set the page upright. A mirrored page is not turned."""
     linear = page.ink.to_level[:2, :2] / page.ink.to_level[2, 2]
@@ -43,12 +65,14 @@ def is_mirrored(page: PageAnalysis) -> bool:
 
 def exhibit_chart(specimen: Specimen, page: int, marks: Sequence[Marks]) -> str:
     """A scan from edge to edge, or all of a pen's strokes, with a name and a scale bar."""
-    analysis, original = specimen.document.pages[page], specimen.original(page)
-    turns = quarter_turns(analysis)
-    if isinstance(original, ScanPage):
-        held, margin = corners((0, 0, original.grey.shape[1], original.grey.shape[0])), 0.0
+    analysis = specimen.document.pages[page]
+    turns, strokes, picture = quarter_turns(analysis), list[Floats](), None
+    if specimen.document.kind == "scan":
+        picture = page_picture(specimen.source, analysis.number, lambda: specimen.original(page))
+        held, margin = corners((0, 0, picture.width, picture.height)), 0.0
     else:
-        held = np.concatenate([stroke.xy for stroke in original.strokes] or [np.zeros((1, 2))])
+        strokes = [stroke.xy for stroke in cast(PenPage, specimen.original(page)).strokes]
+        held = np.concatenate(strokes or [np.zeros((1, 2))])
         margin = 0.03 * float(np.ptp(held, axis=0).max()) or 1
     corner, size = extent(transform(turning(90 * turns), held), margin)
     zoom = float(min((WIDTH - 2) / size[0], _TALLEST / size[1]))
@@ -57,11 +81,11 @@ def exhibit_chart(specimen: Specimen, page: int, marks: Sequence[Marks]) -> str:
 
     canvas = Canvas()
     with canvas.inside("svg", x=1, y=1, width=width, height=height):
-        if isinstance(original, ScanPage):
-            picture = np.rot90(_as_seen(original, zoom * _PIXELS_PER_UNIT), -turns)
-            canvas.picture(picture, 0, 0, width, height, "jpeg")
-        else:
-            canvas.curves([transform(to_canvas, s.xy) for s in original.strokes], INK, 1.4)
+        if picture:
+            matrix = " ".join(f"{value:.6f}" for value in to_canvas[:2].T.ravel())
+            with canvas.inside("g", transform=f"matrix({matrix})"):
+                canvas.image(picture.jpeg, "jpeg", width=picture.width, height=picture.height)
+        canvas.curves([transform(to_canvas, xy) for xy in strokes], INK, 1.4)
         for each in marks:
             outlines = [transform(to_canvas, corners(area)) for area in each.areas]
             _draw(canvas, each, outlines, (width, height))

@@ -26,6 +26,7 @@ class Specimen:
     label: str
     exhibit: Exhibit
     document: Document
+    source: tuple[object, ...] = ()  # names the file and how it was read, if pictures may be cached
     _decoded: dict[int, Page] = field(default_factory=dict, repr=False)
 
     def original(self, page: int) -> Page:

@@ -70,15 +70,14 @@ class Canvas:
             rounded = {"stroke_linecap": "round", "stroke_linejoin": "round", "fill": "none"}
             self.add("path", d=path, stroke=colour, stroke_width=width, **(rounded | style))
 
-    def picture(
-        self, pixels: Image, x: float, y: float, width: float, height: float, form: str = "png"
-    ) -> None:
-        """`pixels` are grey, or in OpenCV's order of colours. `form` is png or jpeg."""
-        encoded = cv2.imencode(f".{form}", np.ascontiguousarray(pixels))[1].tobytes()
-        link = f"data:image/{form};base64,{base64.b64encode(encoded).decode()}"
-        self.add(
-            "image", x=x, y=y, width=width, height=height, href=link, preserveAspectRatio="none"
-        )
+    def picture(self, pixels: Image, x: float, y: float, width: float, height: float) -> None:
+        """`pixels` are grey, or in OpenCV's order of colours."""
+        self.image(encoded(pixels, "png"), "png", x=x, y=y, width=width, height=height)
+
+    def image(self, file: bytes, form: str, **attributes: Attribute) -> None:
+        link = f"data:image/{form};base64,{base64.b64encode(file).decode()}"
+        placed = _attributes(attributes)
+        self._parts.append(f'<image{placed} href="{link}" preserveAspectRatio="none"/>')
 
     def svg(self, width: float, height: float) -> str:
         return (
@@ -87,6 +86,10 @@ class Canvas:
             'font-family="Noto Sans, Segoe UI, Helvetica, Arial, sans-serif">'
             f'<rect width="100%" height="100%" fill="white"/>{"".join(self._parts)}</svg>'
         )
+
+
+def encoded(pixels: Image, form: str) -> bytes:
+    return cv2.imencode(f".{form}", np.ascontiguousarray(pixels))[1].tobytes()
 
 
 def _attributes(attributes: dict[str, Attribute]) -> str:

@@ -74,7 +74,8 @@ def _on_findings(report: Report, say: Callable[[Finding, Alternative], str]) -> 
 
 def moment(at: datetime) -> str:
     """A report travels, so it gives its time zone."""
-    return at.astimezone().strftime("%Y-%m-%d %H:%M UTC%z")  # Windows spells a zone's name out
+    text = at.astimezone().isoformat(" ", "minutes")  # Windows spells a zone's name out
+    return f"{text[:16]} UTC{text[16:].removesuffix('+00:00')}"
 
 
 def summary_rows(pairs: Sequence[Pair], wording: Wording) -> list[dict[str, str]]:

@@ -17,6 +17,7 @@ from core.errors import InputError
 from core.evidence.finding import Part
 from core.exhibit import Exhibit, ScanPage
 from workbench.cases.records import Details
+from workbench.charts.specimen import Specimen
 from workbench.report.content import Listed, Pair, Report, Signed
 from workbench.report.laboratory import Laboratory, load_laboratory, logo_from, save_laboratory
 from workbench.report.render import render
@@ -62,7 +63,7 @@ def png(colour):
 def test_page_one_gives_the_conclusion_in_words_and_statistics_wait_for_the_annex(report):
     pages = pages_of(report())
     assert "The writer of K1, K2 and K3 probably wrote Q1." in pages[0]
-    body, annex = " ".join(pages).split("A Technical annex")
+    body, annex = " ".join(pages).split("B Technical annex")
     assert not re.search(r"\bnats|Cllr|[Mm]ean distance|log₁₀|\bK[SL]\b|\bEER", body)
     assert all(term in annex for term in ("nats", "Cllr", "Mean distance"))
 
@@ -228,3 +229,21 @@ def test_a_validator_accepts_the_report_as_archival(report, tmp_path):
     )
     command = ["verapdf", "--flavour", "2b", "--format", "text", pdf]
     assert subprocess.run(command, capture_output=True, text=True).stdout.startswith("PASS")
+
+
+def test_a_page_that_lay_on_its_side_is_pictured_upright(report, comparison):
+    specimen = comparison.specimens[0]
+    grey = specimen.exhibit.pages[0].grey
+    page = specimen.document.pages[0]
+    to_upright = np.array([[0, -1, grey.shape[1]], [1, 0, 0], [0, 0, 1]])
+    page = replace(page, ink=replace(page.ink, to_level=page.ink.to_level @ to_upright))
+    on_its_side = Specimen(
+        "Q1",
+        Exhibit("scan", "", [ScanPage(np.rot90(grey).copy())]),
+        replace(specimen.document, pages=(page,)),
+    )
+    upright, turned = (
+        picture_of_q1(report({"finding": None}, {"specimen": each})).mean(axis=2) < 200
+        for each in (specimen, on_its_side)
+    )
+    assert (upright & turned).sum() > 0.8 * upright.sum()

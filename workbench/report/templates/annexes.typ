@@ -1,5 +1,6 @@
 // The statistics behind each result, and the case's record.
 #import "/pieces.typ": *
+#import "/exhibits.typ": pictures
 
 #let measurements(measured) = if measured != none {
   together[
@@ -126,6 +127,8 @@
   pagebreak(weak: true)
   counter(heading).update(0)
   show heading.where(level: 1): set heading(numbering: "A ", supplement: [Annex])
+  pictures
+  pagebreak(weak: true)
   technical
   record
   block(above: 16pt, width: 100%, align(center, text(fill: muted, weight: "bold")[— End of report —]))

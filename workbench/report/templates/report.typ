@@ -26,6 +26,7 @@
     [#strong(isolated(issuer)) \ #text(size: 8.5pt, fill: muted, lines(laboratory.address))],
     if laboratory.logo != none { chart(laboratory.logo) },
   )
+  v(8pt)
 }
 #grid(
   columns: (1fr, auto),
@@ -70,7 +71,7 @@
 #if data.draft and data.unsigned [
   This report is a draft because it lacks a current opinion, with reasons, from a named examiner.
 ]
-The results apply only to the exhibits listed in @exhibits, which shows what was left out of each.
+The results apply only to the exhibits listed in @exhibits.
 They are to be read with the reasons and limitations that follow. The software's result says how
 well each explanation accounts for the findings. It is not the probability that anyone wrote anything.
 #data.scope.filter(each => each not in data.warnings).join(" ")
@@ -117,31 +118,17 @@ withheld when the exhibits are unsuitable. @technical has the details.
 
 = Exhibits <exhibits>
 
-// As large as the page allows, once the picture's key and what stands `above` it have their room.
-#let picture(each, above: none) = layout(region => {
-  let key = text(size: 8.5pt, {
-    block(above: 5pt, below: 6pt, grid(
-      columns: (18pt, 1fr),
-      column-gutter: 6pt,
-      row-gutter: 4pt,
-      align: horizon,
-      ..each.key.map(((sample, legend)) => (chart(sample), brief(legend, most: 300))).flatten(),
-    ))
-    aside(each.note)
-  })
-  let height(body) = measure(body, width: region.width).height
-  let room = calc.max(region.height - height(above) - height(key) - 26mm, 110mm)
-  let width = region.width * calc.min(1, room / height(chart(each.chart)))
-  block(breakable: false, width: 100%, chart(each.chart, width: width) + key)
-})
-#for exhibit in data.exhibits {
-  heading(level: 2)[#exhibit.label · #exhibit.role]
-  let file = (("File", isolated(exhibit.file)), ("SHA-256", digest(exhibit.sha256)))
-  let known = facts(file + exhibit.facts.map(((name, value)) => (name, given(value))), width: 21mm)
-  block(sticky: true, known)
-  for (number, each) in exhibit.pictures.enumerate() { picture(each, above: if number == 0 { known }) }
-  if exhibit.unpictured > 0 { aside[Further pages, not pictured: #exhibit.unpictured.] }
-}
+#listing(
+  data.exhibits.map(each => (
+    Exhibit: each.label,
+    Side: each.role,
+    Writer: given(each.facts.to-dict().at("Writer", default: ""), otherwise: "–"),
+    File: brief(each.file),
+    Kind: each.facts.to-dict().Kind,
+  )),
+  columns: (auto, auto, auto, 1fr, auto),
+)
+@pictures pictures each exhibit, identifies its file, and shows what was left out of it.
 
 #for pair in data.pairs { findings(pair) }
 
