@@ -3,7 +3,7 @@
 import base64
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from xml.sax.saxutils import escape, quoteattr
+from html import escape
 
 import cv2
 import numpy as np
@@ -49,7 +49,7 @@ class Canvas:
         with self.inside(
             "text", x=x, y=y, font_size=size, text_anchor=anchor, fill=fill, **attributes
         ):
-            self._parts.append(escape("".join(filter(str.isprintable, text))))
+            self._parts.append(escape("".join(filter(str.isprintable, text)), quote=False))
 
     def rect(self, x: float, y: float, width: float, height: float, **style: Attribute) -> None:
         self.add("rect", x=x, y=y, width=width, height=height, **style)
@@ -94,7 +94,7 @@ def encoded(pixels: Image, form: str) -> bytes:
 
 def _attributes(attributes: dict[str, Attribute]) -> str:
     return "".join(
-        f" {name.replace('_', '-')}={quoteattr(value if isinstance(value, str) else _short(value))}"
+        f' {name.replace("_", "-")}="{escape(value) if isinstance(value, str) else _short(value)}"'
         for name, value in attributes.items()
     )
 

@@ -4,63 +4,53 @@ import errno
 import io
 import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from core.errors import InputError
 from workbench import __version__
 from workbench.cli import case, compare, fit, identify, inspect, screen, validate, verification
-from workbench.cli.options import ModelOption
-from workbench.jobs.faults import log_fault, start_logging
+from workbench.cli.options import model_option
+from workbench.jobs.faults import log_fault
 from workbench.jobs.threads import use_one_thread
 from workbench.storage.output import refusal
 
-app = typer.Typer(
-    name="workbench",
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
+
+@click.group(
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-
-
-@app.callback(invoke_without_command=True)
-def open_app(
-    context: typer.Context,
-    port: Annotated[
-        int | None, typer.Option(min=1, max=65535, help="The app's port on this machine.")
-    ] = None,
-    browser: Annotated[bool, typer.Option(help="Open the app in the browser.")] = True,
-    model: ModelOption = None,
-    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
-) -> None:
+@click.option("--port", type=click.IntRange(1, 65535), help="The app's port on this machine.")
+@click.option("--browser/--no-browser", default=True, help="Open the app in the browser.")
+@model_option
+@click.version_option(
+    __version__, message="Handwriting Workbench %(version)s", help="Print the version."
+)
+@click.pass_context
+def app(context: click.Context, port: int | None, browser: bool, model: Path | None) -> None:
     """Compare scanned and pen-tablet handwriting. With no command, open the app."""
-    if version:
-        print(f"Handwriting Workbench {__version__}")
-        raise typer.Exit
     if context.invoked_subcommand is None:
         from workbench.app.launch import launch
 
         launch(port, browser, model)
-    else:
+    elif model:
         # `workbench --model M compare ...` means the same as `workbench compare --model M ...`.
         chosen = {"model": model}
         context.default_map = {context.invoked_subcommand: chosen, "case": {"report": chosen}}
 
 
-app.command()(inspect.inspect)
-app.command()(compare.compare)
-app.add_typer(case.commands, name="case")
-app.command()(screen.screen)
-app.command()(identify.identify)
-app.command()(validate.validate)
-app.command()(fit.fit)
-app.command()(verification.enrol)
-app.command()(verification.challenge)
-app.command()(verification.verify)
-app.command()(verification.adapt)
-app.command()(verification.unenrol)
+app.add_command(inspect.inspect)
+app.add_command(compare.compare)
+app.add_command(case.commands)
+app.add_command(screen.screen)
+app.add_command(identify.identify)
+app.add_command(validate.validate)
+app.add_command(fit.fit)
+app.add_command(verification.enrol)
+app.add_command(verification.challenge)
+app.add_command(verification.verify)
+app.add_command(verification.adapt)
+app.add_command(verification.unenrol)
 
 
 def _run() -> None:
@@ -82,7 +72,6 @@ def main() -> None:
             # A file name that the console cannot show must not end the run.
             stream.reconfigure(errors="backslashreplace")
     use_one_thread()
-    start_logging()
     try:
         _run()
     except InputError as error:

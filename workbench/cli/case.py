@@ -2,22 +2,26 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from core.errors import InputError
-from workbench.cli.options import JsonOption, ModelOption
+from workbench.cli.options import (
+    PATH,
+    json_option,
+    model_option,
+)
 from workbench.storage.output import check_writable, json_text, text_table, write_file
 
 BY = "Command line"  # the name in the log
 
-commands = typer.Typer(help="List, check, report, export and import cases.", no_args_is_help=True)
-IdArgument = Annotated[str, typer.Argument(metavar="ID", help="As `workbench case list` gives it.")]
+commands = click.Group("case", help="List, check, report, export and import cases.")
+id_argument = click.argument("case_id", metavar="ID", help="As `workbench case list` gives it.")
 
 
 @commands.command("list")
-def list_(as_json: JsonOption = False) -> None:
+@json_option
+def list_(as_json: bool) -> None:
     """List the cases in the data folder, the most recently changed first."""
     from workbench.cases.store import list_cases
 
@@ -49,11 +53,10 @@ def list_(as_json: JsonOption = False) -> None:
 
 
 @commands.command()
-def check(
-    case_id: IdArgument,
-    head: Annotated[str | None, typer.Option(help="A log head, as a report printed it.")] = None,
-    as_json: JsonOption = False,
-) -> None:
+@id_argument
+@click.option("--head", help="A log head, as a report printed it.")
+@json_option
+def check(case_id: str, head: str | None, as_json: bool) -> None:
     """Check the log and every stored file. Exits 0 only for a whole case that had this head."""
     from workbench.cases.store import open_case
     from workbench.cases.wording import false_undo_notices
@@ -76,11 +79,10 @@ def check(
 
 
 @commands.command()
-def report(
-    case_id: IdArgument,
-    out: Annotated[Path, typer.Option(metavar="OUT.pdf", help="Write the draft here.")],
-    model: ModelOption = None,
-) -> None:
+@id_argument
+@click.option("--out", type=PATH, required=True, metavar="OUT.pdf", help="Write the draft here.")
+@model_option
+def report(case_id: str, out: Path, model: Path | None) -> None:
     """Make a draft report. Comparisons that have gone stale are run again, and logged."""
     from core.model import load_model
     from workbench.cases.bench import Bench
@@ -100,10 +102,9 @@ def report(
 
 
 @commands.command()
-def export(
-    case_id: IdArgument,
-    out: Annotated[Path, typer.Option(metavar="OUT.zip", help="Write the archive here.")],
-) -> None:
+@id_argument
+@click.option("--out", type=PATH, required=True, metavar="OUT.zip", help="Write the archive here.")
+def export(case_id: str, out: Path) -> None:
     """Write the whole case as one archive."""
     from workbench.cases.archive import export_case
     from workbench.cases.store import open_case
@@ -115,10 +116,9 @@ def export(
 
 
 @commands.command("import")
-def import_(
-    archive: Annotated[Path, typer.Argument(metavar="FILE", help="An exported case.")],
-    as_json: JsonOption = False,
-) -> None:
+@click.argument("archive", type=PATH, metavar="FILE", help="An exported case.")
+@json_option
+def import_(archive: Path, as_json: bool) -> None:
     """Check an archive and add its case. Nothing held here is overwritten."""
     from workbench.cases.archive import import_case
 

@@ -2,12 +2,17 @@
 
 import textwrap
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from core.evidence.miss_rate import DEFAULT_MISS_RATE
-from workbench.cli.options import JsonOption, LayerOption, MissRateOption, ModelOption
+from workbench.cli.options import (
+    PATH,
+    json_option,
+    layer_option,
+    miss_rate_option,
+    model_option,
+)
 from workbench.cli.progress import Ticker
 from workbench.storage.output import check_outputs, json_text, text_table, write_file
 
@@ -15,19 +20,35 @@ if TYPE_CHECKING:
     from core.evidence.finding import Finding
 
 
+@click.command()
+@click.argument("questioned", type=PATH, help="The disputed writing.")
+@click.argument(
+    "references",
+    type=PATH,
+    nargs=-1,
+    required=True,
+    metavar="REFERENCE...",
+    help="One person's known writing.",
+)
+@click.option("--report", type=PATH, help="Write the report, as PDF, here.")
+@click.option("--csv", type=PATH, help="Write the result, as CSV, here.")
+@click.option("--laboratory", default="", help="The laboratory, for the report.")
+@click.option("--customer", default="", help="The customer, for the report.")
+@miss_rate_option
+@layer_option
+@model_option
+@json_option
 def compare(
-    questioned: Annotated[Path, typer.Argument(metavar="QUESTIONED", help="The disputed writing.")],
-    references: Annotated[
-        list[Path], typer.Argument(metavar="REFERENCE...", help="One person's known writing.")
-    ],
-    report: Annotated[Path | None, typer.Option(help="Write the report, as PDF, here.")] = None,
-    csv: Annotated[Path | None, typer.Option(help="Write the result, as CSV, here.")] = None,
-    laboratory: Annotated[str, typer.Option(help="The laboratory, for the report.")] = "",
-    customer: Annotated[str, typer.Option(help="The customer, for the report.")] = "",
-    miss_rate: MissRateOption = DEFAULT_MISS_RATE,
-    layer: LayerOption = None,
-    model: ModelOption = None,
-    as_json: JsonOption = False,
+    questioned: Path,
+    references: tuple[Path, ...],
+    report: Path | None,
+    csv: Path | None,
+    laboratory: str,
+    customer: str,
+    miss_rate: float,
+    layer: str | None,
+    model: Path | None,
+    as_json: bool,
 ) -> None:
     """Compare questioned writing with one writer's references."""
     import workbench

@@ -1,30 +1,39 @@
 """`workbench fit`."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from workbench.cli.options import JsonOption, ModelOption
+from workbench.cli.options import (
+    PATH,
+    json_option,
+    model_option,
+)
 from workbench.cli.progress import Ticker
 from workbench.storage.output import check_outputs
 
 
+@click.command()
+@click.argument(
+    "indexes",
+    type=PATH,
+    nargs=-1,
+    required=True,
+    metavar="INDEX.csv...",
+    help="Lists of files and their writers.",
+)
+@click.option("--out", type=PATH, required=True, help="Write the model here.")
+@click.option(
+    "--train",
+    type=PATH,
+    metavar="FONTS",
+    help="Train the word networks anew too, with this folder of fonts as examples of "
+    "print. Needs true words, and PyTorch.",
+)
+@model_option
+@json_option
 def fit(
-    indexes: Annotated[
-        list[Path], typer.Argument(metavar="INDEX.csv...", help="Lists of files and their writers.")
-    ],
-    out: Annotated[Path, typer.Option(help="Write the model here.")],
-    train: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="FONTS",
-            help="Train the word networks anew too, with this folder of fonts as examples of "
-            "print. Needs true words, and PyTorch.",
-        ),
-    ] = None,
-    model: ModelOption = None,
-    as_json: JsonOption = False,
+    indexes: tuple[Path, ...], out: Path, train: Path | None, model: Path | None, as_json: bool
 ) -> None:
     """Fit a model to labelled writing, and print its error rates, cross-validated by writer."""
     from core.evaluation.dataset import read_indexes

@@ -1,34 +1,38 @@
 """`workbench identify`."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from workbench.cli.options import JsonOption, ModelOption
+from workbench.cli.options import (
+    PATH,
+    POSITIVE,
+    json_option,
+    model_option,
+)
 from workbench.cli.progress import Ticker
 from workbench.storage.output import json_text
 
 LISTED = 10
 
 
+@click.command()
+@click.argument(
+    "files", nargs=-1, required=True, metavar="FILE...", help="Writing by unknown hands."
+)
+@click.option(
+    "--gallery",
+    type=PATH,
+    metavar="INDEX.csv",
+    help="Known writing, in the columns file and writer. Default: the writer library.",
+)
+@click.option(
+    "--top", type=POSITIVE, help=f"List this many writers. Default: {LISTED}, or all with --json."
+)
+@model_option
+@json_option
 def identify(
-    files: Annotated[
-        list[str], typer.Argument(metavar="FILE...", help="Writing by unknown hands.")
-    ],
-    gallery: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="INDEX.csv",
-            help="Known writing, in the columns file and writer. Default: the writer library.",
-        ),
-    ] = None,
-    top: Annotated[
-        int | None,
-        typer.Option(min=1, help=f"List this many writers. Default: {LISTED}, or all with --json."),
-    ] = None,
-    model: ModelOption = None,
-    as_json: JsonOption = False,
+    files: tuple[str, ...], gallery: Path | None, top: int | None, model: Path | None, as_json: bool
 ) -> None:
     """Rank known writers for each file."""
     import workbench

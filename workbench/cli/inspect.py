@@ -2,20 +2,25 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
-from workbench.cli.options import JsonOption, LayerOption, ModelOption
+from workbench.cli.options import (
+    PATH,
+    json_option,
+    layer_option,
+    model_option,
+)
 from workbench.storage.output import json_text
 
 
-def inspect(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A scan or a pen file.")],
-    layer: LayerOption = None,
-    model: ModelOption = None,
-    as_json: JsonOption = False,
-) -> None:
+@click.command()
+@click.argument("file", type=PATH, help="A scan or a pen file.")
+@layer_option
+@model_option
+@json_option
+def inspect(file: Path, layer: str | None, model: Path | None, as_json: bool) -> None:
     """Read a file and find its lines and words."""
     import workbench
     from core.evidence.compare import part_label

@@ -1,19 +1,24 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-ModelOption = Annotated[
-    Path | None,
-    typer.Option("--model", help="A model from `workbench fit`, in place of the shipped one."),
-]
-LayerOption = Annotated[
-    str | None,
-    typer.Option(help="For a PDF with both a picture and pen strokes: picture, ink or both."),
-]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
-MissRateOption = Annotated[
-    float, typer.Option(help="The share of same-writer pairs that may be set aside.")
-]
+from core.evidence.miss_rate import DEFAULT_MISS_RATE
+
+PATH = click.Path(path_type=Path, readable=False)  # the commands give their own messages
+POSITIVE = click.IntRange(min=1)
+
+model_option = click.option(
+    "--model", type=PATH, help="A model from `workbench fit`, in place of the shipped one."
+)
+layer_option = click.option(
+    "--layer", help="For a PDF with both a picture and pen strokes: picture, ink or both."
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+miss_rate_option = click.option(
+    "--miss-rate",
+    default=DEFAULT_MISS_RATE,
+    show_default=True,
+    help="The share of same-writer pairs that may be set aside.",
+)

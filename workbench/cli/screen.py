@@ -3,13 +3,19 @@
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from core.errors import InputError
-from core.evidence.miss_rate import DEFAULT_MISS_RATE, check_miss_rate
-from workbench.cli.options import JsonOption, MissRateOption, ModelOption
+from core.evidence.miss_rate import check_miss_rate
+from workbench.cli.options import (
+    PATH,
+    POSITIVE,
+    json_option,
+    miss_rate_option,
+    model_option,
+)
 from workbench.cli.progress import Ticker
 from workbench.storage.output import check_outputs, json_text, write_file
 
@@ -17,35 +23,41 @@ if TYPE_CHECKING:
     from workbench.screening.queue import Queue
 
 
+@click.command()
+@click.argument(
+    "pairs",
+    type=PATH,
+    metavar="PAIRS.csv|QUESTIONED",
+    help="A list with the columns questioned and reference, or a folder.",
+)
+@click.argument(
+    "references", type=PATH, required=False, help="A second folder, screened against the first."
+)
+@click.option("--out", type=PATH, required=True, help="Write the results, as CSV, here.")
+@click.option("--name", default="", help="The name in the summary and in the app.")
+@miss_rate_option
+@click.option(
+    "--full", is_flag=True, help="Run the word tests on every pair, not only the referred."
+)
+@click.option("--style-only", is_flag=True, help="Build the queue, and run no word tests.")
+@click.option("--summary", type=PATH, help="Write a summary, as PDF, here.")
+@click.option("--cores", type=POSITIVE, help="Use this many cores, not all.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+@model_option
+@json_option
 def screen(
-    pairs: Annotated[
-        Path,
-        typer.Argument(
-            metavar="PAIRS.csv|QUESTIONED",
-            help="A list with the columns questioned and reference, or a folder.",
-        ),
-    ],
-    out: Annotated[Path, typer.Option(help="Write the results, as CSV, here.")],
-    references: Annotated[
-        Path | None,
-        typer.Argument(metavar="[REFERENCES]", help="A second folder, screened against the first."),
-    ] = None,
-    name: Annotated[str, typer.Option(help="The name in the summary and in the app.")] = "",
-    miss_rate: MissRateOption = DEFAULT_MISS_RATE,
-    full: Annotated[
-        bool,
-        typer.Option("--full", help="Run the word tests on every pair, not only the referred."),
-    ] = False,
-    style_only: Annotated[
-        bool, typer.Option("--style-only", help="Build the queue, and run no word tests.")
-    ] = False,
-    summary: Annotated[Path | None, typer.Option(help="Write a summary, as PDF, here.")] = None,
-    cores: Annotated[int | None, typer.Option(min=1, help="Use this many cores, not all.")] = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
-    ] = None,
-    model: ModelOption = None,
-    as_json: JsonOption = False,
+    pairs: Path,
+    references: Path | None,
+    out: Path,
+    name: str,
+    miss_rate: float,
+    full: bool,
+    style_only: bool,
+    summary: Path | None,
+    cores: int | None,
+    scheduler: str | None,
+    model: Path | None,
+    as_json: bool,
 ) -> None:
     """Screen many pairs into a ranked review queue. Run it again to resume."""
     from core.model import load_model

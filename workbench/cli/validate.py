@@ -3,14 +3,18 @@
 import sys
 from collections.abc import Sequence
 from dataclasses import asdict
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
 from core.errors import InputError
-from workbench.cli.options import JsonOption, ModelOption
+from workbench.cli.options import (
+    PATH,
+    POSITIVE,
+    json_option,
+    model_option,
+)
 from workbench.cli.progress import Ticker
 from workbench.storage.output import check_outputs, json_text, text_table, write_file
 
@@ -18,26 +22,22 @@ if TYPE_CHECKING:
     from core.evidence.error_rates import ErrorRates
     from workbench.validation.scored import Scored
 
-
-class Measured(StrEnum):
-    COMPARE = "compare"
-    WORDS = "words"
-    IDENTIFY = "identify"
-    CHALLENGE = "challenge"
+TASKS = "compare", "words", "identify", "challenge"
 
 
+@click.command()
+@click.argument("index", type=PATH, metavar="INDEX.csv", help="Files and their writers.")
+@click.option(
+    "--task", type=click.Choice(TASKS), default=TASKS[0], show_default=True, help="What to measure."
+)
+@click.option(
+    "--out", type=PATH, help="For `compare`: write the pairs here, for the Validation screen."
+)
+@click.option("--words", type=POSITIVE, help="For `identify`: search with only the first so many.")
+@model_option
+@json_option
 def validate(
-    index: Annotated[Path, typer.Argument(metavar="INDEX.csv", help="Files and their writers.")],
-    task: Annotated[Measured, typer.Option(help="What to measure.")] = Measured.COMPARE,
-    out: Annotated[
-        Path | None,
-        typer.Option(help="For `compare`: write the pairs here, for the Validation screen."),
-    ] = None,
-    words: Annotated[
-        int | None, typer.Option(min=1, help="For `identify`: search with only the first so many.")
-    ] = None,
-    model: ModelOption = None,
-    as_json: JsonOption = False,
+    index: Path, task: str, out: Path | None, words: int | None, model: Path | None, as_json: bool
 ) -> None:
     """Measure error rates on labelled writing."""
     from core.evaluation.dataset import read_index
@@ -45,23 +45,23 @@ def validate(
     from workbench.validation import runs
     from workbench.validation.scored import scored_csv
 
-    if out and task != Measured.COMPARE:
+    if out and task != "compare":
         raise InputError(f"{out}: only --task compare writes pairs. Leave out --out.")
-    if words and task != Measured.IDENTIFY:
+    if words and task != "identify":
         raise InputError("Only --task identify takes --words. Leave it out.")
     check_outputs([out], [index])
     ticker = Ticker()
     result: Any
-    if task == Measured.COMPARE:
+    if task == "compare":
         scored = runs.validate_comparisons(read_index(index), load_model(model), ticker)
         _warn_if_seen(scored.files_seen)
         if out:
             write_file(out, scored_csv(scored))
         print_rates(scored, as_json)
         return
-    if task == Measured.WORDS:
+    if task == "words":
         result = runs.validate_words(index, load_model(model), ticker)
-    elif task == Measured.IDENTIFY:
+    elif task == "identify":
         result, seen = runs.validate_identification(index, load_model(model), ticker, words)
         _warn_if_seen(seen)
     else:

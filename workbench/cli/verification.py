@@ -1,30 +1,35 @@
 """`workbench enrol`, `challenge`, `verify`, `adapt` and `unenrol`."""
 
+import sys
 from pathlib import Path
-from typing import Annotated, Literal
 
-import typer
+import click
 
-from workbench.cli.options import JsonOption
+from workbench.cli.options import (
+    PATH,
+    json_option,
+)
 from workbench.storage.output import json_text
 
-Writer = Annotated[str, typer.Argument(metavar="WRITER", help="The writer's name.")]
-ChallengeId = Annotated[str, typer.Argument(metavar="ID", help="From `workbench challenge`.")]
+writer_argument = click.argument("writer", help="The writer's name.")
+id_argument = click.argument("challenge_id", metavar="ID", help="From `workbench challenge`.")
 
 
-def enrol(
-    writer: Writer,
-    files: Annotated[
-        list[Path], typer.Argument(metavar="FILE...", help="Pen files, each one take of the text.")
-    ],
-    text: Annotated[
-        str | None,
-        typer.Option(
-            help="The characters or words written, in order, with spaces. [default: a to z]"
-        ),
-    ] = None,
-    as_json: JsonOption = False,
-) -> None:
+@click.command()
+@writer_argument
+@click.argument(
+    "files",
+    type=PATH,
+    nargs=-1,
+    required=True,
+    metavar="FILE...",
+    help="Pen files, each one take of the text.",
+)
+@click.option(
+    "--text", help="The characters or words written, in order, with spaces. Default: a to z."
+)
+@json_option
+def enrol(writer: str, files: tuple[Path, ...], text: str | None, as_json: bool) -> None:
     """Enrol a writer for verification, from three or more takes."""
     from core.writers.enrolment import ENOUGH, FEWEST_TAKES
     from workbench.verification import enrolments
@@ -38,7 +43,9 @@ def enrol(
     print(f"{writer}: {sum(counts.values())} takes of {len(counts)} primitives. {state}")
 
 
-def unenrol(writer: Writer) -> None:
+@click.command()
+@writer_argument
+def unenrol(writer: str) -> None:
     """Delete a writer's enrolment, challenges and responses."""
     from workbench.verification.enrolments import remove_writer
 
@@ -46,13 +53,17 @@ def unenrol(writer: Writer) -> None:
     print(f"Removed {writer}.")
 
 
-def challenge(
-    writer: Writer,
-    distance: Annotated[
-        Literal["dtw", "curvature"], typer.Option(help="The distance between two strokes.")
-    ] = "dtw",
-    as_json: JsonOption = False,
-) -> None:
+@click.command()
+@writer_argument
+@click.option(
+    "--distance",
+    type=click.Choice(["dtw", "curvature"]),
+    default="dtw",
+    show_default=True,
+    help="The distance between two strokes.",
+)
+@json_option
+def challenge(writer: str, distance: str, as_json: bool) -> None:
     """Generate a text for an enrolled writer to write, once, within five minutes."""
     import workbench
 
@@ -65,11 +76,11 @@ def challenge(
         print(f"{how}: {issued.text}\nChallenge: {issued.id}\nExpires: {expires}")
 
 
-def verify(
-    challenge_id: ChallengeId,
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="The response, as a pen file.")],
-    as_json: JsonOption = False,
-) -> None:
+@click.command()
+@id_argument
+@click.argument("file", type=PATH, help="The response, as a pen file.")
+@json_option
+def verify(challenge_id: str, file: Path, as_json: bool) -> None:
     """Accept or reject the response to a challenge. A rejection exits with 1."""
     import workbench
 
@@ -85,13 +96,13 @@ def verify(
                 f"Stage {number} {outcome}: score {stage.score:.2f}, "
                 f"limit {stage.threshold:.2f} ({' '.join(stage.primitives)})"
             )
-    raise typer.Exit(0 if verdict.accepted else 1)
+    sys.exit(0 if verdict.accepted else 1)
 
 
-def adapt(
-    challenge_id: ChallengeId,
-    undo: Annotated[bool, typer.Option("--undo", help="Take it out again.")] = False,
-) -> None:
+@click.command()
+@id_argument
+@click.option("--undo", is_flag=True, help="Take it out again.")
+def adapt(challenge_id: str, undo: bool) -> None:
     """Add an accepted response to its writer's enrolment."""
     from workbench.verification import challenges
 

@@ -23,7 +23,7 @@ class Fault(Exception):
     """A bug of the workbench's that is logged already. The message is fit to show."""
 
 
-def start_logging() -> None:
+def _start_logging() -> None:
     """Send the `workbench` logger to the data folder. The file is made by its first line."""
     from logging.handlers import RotatingFileHandler
 
@@ -46,7 +46,7 @@ def log_fault(error: BaseException) -> str:
 
 
 def log_trace(trace: str) -> None:
-    start_logging()  # a caller from Python has not
+    _start_logging()
     _log.error("%s", trace)
 
 

@@ -119,11 +119,12 @@ def table(queue: Queue, pairs: Ints) -> list[dict[str, str]]:
             "Rank": f"{row.rank:,}",
             "Questioned": with_place(row.questioned.removeprefix(questioned), row.questioned_part),
             "Reference": with_place(row.reference.removeprefix(reference), row.reference_part),
-            "log₁₀ LR": log_lr_text(row.log10_lr),
-            "Scale": level_text(row.level),
+            "log₁₀ LR": log_lr_text(row.log10_lr if weighed else None),
+            "Scale": level_text(row.level) if weighed else "no result",
             "Evidence": _basis(queue, pair, row),
         }
         for pair, row in zip(pairs, queue.rows(pairs), strict=True)
+        for weighed in [row.log10_lr is not None and not _abstained(queue, pair, row)]
     ]
 
 
@@ -135,12 +136,16 @@ def _shared_folder(queue: Queue, side: tuple[int, ...]) -> str:
     return folder
 
 
+def _abstained(queue: Queue, pair: int, row: QueueRow) -> bool:
+    return bool(row.note if queue.tested[pair] else queue.style.reason[pair])
+
+
 def _basis(queue: Queue, pair: int, row: QueueRow) -> str:
     if row.log10_lr is None:
         return "not compared"
     if row.repeats_rank:
         return f"duplicate of rank {row.repeats_rank:,}"
-    if row.note if queue.tested[pair] else queue.style.reason[pair]:
+    if _abstained(queue, pair, row):
         return "unsuitable"
     return "style and words" if queue.tested[pair] else "style only"
 

@@ -78,7 +78,7 @@ def test_a_comparison_needs_a_reference(sample):
 
 
 def test_start_up_leaves_the_heavy_libraries_alone():
-    heavy = "{'numpy', 'cv2', 'pandas', 'scipy', 'streamlit', 'typst'}"
+    heavy = "{'numpy', 'cv2', 'pandas', 'pydantic', 'scipy', 'streamlit', 'typst'}"
     code = f"import sys, workbench.cli; print(*sorted({heavy} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
 
