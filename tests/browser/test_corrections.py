@@ -220,3 +220,18 @@ def test_a_copied_case_file_opens_and_an_abstention_is_not_drawn_as_a_result(tab
     expect(verdict).to_contain_text("No result")
     expect(verdict.locator("img")).to_have_count(0)
     expect(tab.main).not_to_contain_text("log₁₀ LR")
+
+
+def test_an_imitator_named_in_the_request_outdates_the_opinion_and_is_warned_of(tab, examined):
+    tab.visit("comparison", CASE)
+    expect(tab.main).to_contain_text("an unrelated one from")
+    expect(tab.main).not_to_contain_text("The alternative in this case")
+    expect(tab.main).not_to_contain_text("screening", ignore_case=True)
+    tab.go("Cases")
+    tab.click("Edit the request")
+    tab.page.get_by_role("dialog").get_by_text("An imitator").click()
+    tab.click("Save")
+    tab.go("Comparison")
+    expect(tab.main).to_contain_text("The alternative in this case is an imitator.")
+    tab.go("Opinion")
+    expect(tab.main).to_contain_text("The propositions have changed")
