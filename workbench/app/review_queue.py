@@ -11,7 +11,7 @@ from workbench.screening.opening import case_of_pair, opened_case
 from workbench.screening.queue import Queue
 
 ROWS_A_PAGE = 15
-WIDTHS = 0.7, 2.4, 2.4, 0.9, 2, 1.5, 1.8
+WIDTHS = 0.7, 2.2, 2.2, 1.4, 2, 1.5, 1.8
 PARTS = "Referred", "Set aside"
 
 
@@ -61,6 +61,7 @@ def show_queue(batch: Batch, queue: Queue) -> None:
     page = _turn_to(batch, state.queue_page, -(-len(pairs) // ROWS_A_PAGE), part)
     pairs = pairs[(page - 1) * ROWS_A_PAGE : page * ROWS_A_PAGE]
     rows = export.table(queue, pairs)
+    st.caption(export.ON_RATIOS)
     with listing:
         for column, heading in zip(st.columns(WIDTHS), rows[0], strict=False):
             column.caption(heading)

@@ -44,6 +44,8 @@ MIGRATIONS = (
         "CREATE TABLE opened (pair INTEGER PRIMARY KEY, case_id TEXT NOT NULL)",
         "ALTER TABLE tests ADD COLUMN questioned_part TEXT NOT NULL DEFAULT ''",
         "ALTER TABLE tests ADD COLUMN reference_part TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE tests ADD COLUMN level INTEGER",
+        "ALTER TABLE tests ADD COLUMN bound INTEGER NOT NULL DEFAULT 0",
     ),
 )
 FILE_NAME = "screening.sqlite"

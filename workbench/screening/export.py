@@ -10,15 +10,21 @@ import numpy as np
 
 from core.arrays import Ints
 from core.evidence.miss_rate import miss_rate_text
+from core.evidence.scale import level_of
 from workbench.charts.workload import BASIS, workload_plot
 from workbench.documents.hands import with_place
 from workbench.results.finding import level_text, log_lr_text
+from workbench.results.statement import question
 from workbench.screening.batch import Batch
 from workbench.screening.queue import Queue, QueueRow
 from workbench.storage.output import csv_bytes
 
 LISTED_IN_SUMMARY = 100
 DUPLICATES = "Their pairs repeat each other, and are not separate evidence."
+ON_RATIOS = (
+    question("the model's reference population")
+    + " A “limited” level is held short of its ratio: the pair's full comparison says why."
+)
 CAUTIONS = (
     "A pair that is set aside is not an elimination, and a referred pair is not an identification.",
     "Among many pairs, some score highly by chance. Weigh a pair's result against the number "
@@ -94,7 +100,7 @@ def csv_chunks(queue: Queue) -> Iterator[bytes]:
         yield codecs.BOM_UTF8
     yield csv_bytes(QueueRow._fields, [])
     for row in queue.rows():
-        yield b"%b,%b,%b,%d,%b,%b,%b,%b,%d,%b,%b,%b\r\n" % (
+        yield b"%b,%b,%b,%d,%b,%b,%b,%b,%d,%b,%b,%b,%b\r\n" % (
             text(row.questioned),
             text(row.reference),
             number(row.log10_lr),
@@ -107,6 +113,7 @@ def csv_chunks(queue: Queue) -> Iterator[bytes]:
             text(row.questioned_part),
             text(row.reference_part),
             number(row.repeats_rank),
+            text(row.at_bound),
         )
 
 
@@ -119,13 +126,20 @@ def table(queue: Queue, pairs: Ints) -> list[dict[str, str]]:
             "Rank": f"{row.rank:,}",
             "Questioned": with_place(row.questioned.removeprefix(questioned), row.questioned_part),
             "Reference": with_place(row.reference.removeprefix(reference), row.reference_part),
-            "log₁₀ LR": log_lr_text(row.log10_lr if weighed else None),
-            "Scale": level_text(row.level) if weighed else "no result",
+            **result_cells(row, _abstained(queue, pair, row)),
             "Evidence": _basis(queue, pair, row),
         }
         for pair, row in zip(pairs, queue.rows(pairs), strict=True)
-        for weighed in [row.log10_lr is not None and not _abstained(queue, pair, row)]
     ]
+
+
+def result_cells(row: QueueRow, abstained: bool) -> dict[str, str]:
+    if row.log10_lr is None or abstained:
+        return {"log₁₀ LR": log_lr_text(None), "Scale": "no result"}
+    return {
+        "log₁₀ LR": f"{row.at_bound} {log_lr_text(row.log10_lr)}".strip(),
+        "Scale": level_text(row.level) + ", limited" * (row.level != level_of(row.log10_lr)),
+    }
 
 
 def _shared_folder(queue: Queue, side: tuple[int, ...]) -> str:
@@ -183,6 +197,7 @@ def summary_pdf(batch: Batch, queue: Queue) -> bytes:
         "duplicates": duplicates(queue),
         "on_duplicates": DUPLICATES,
         "cautions": CAUTIONS,
+        "on_ratios": ON_RATIOS,
         "queue": table(queue, listed),
         "unlisted": f"{counts.referred - len(listed):,}",
         "problems": list(queue.problems.values()),

@@ -134,9 +134,9 @@ def _weigh(a: SimpleNamespace, b: SimpleNamespace, calibration: _Calibration) ->
     stated = np.clip(np.maximum(score, np.minimum(slower, -1)), lower, upper)
     reason = _reasons(a, b, terms[0], np.isnan(lower), calibration)
     weighed = reason == 0
-    return Weighed(
-        np.where(weighed, stated, 0), score, np.where(weighed, least, np.inf), reason, kinds
-    )
+    ratio, least = np.where(weighed, stated, 0), np.where(weighed, least, np.inf)
+    level = np.trunc(ratio).clip(-3, 3)
+    return Weighed(ratio, score, least, reason, kinds, level, np.zeros_like(level))
 
 
 def _terms(a: SimpleNamespace, b: SimpleNamespace) -> list[Any]:

@@ -14,6 +14,7 @@ from core.errors import InputError
 from core.evidence.finding import Decision
 from core.evidence.scale import level_of
 from workbench.documents.sources import Source
+from workbench.results.statement import BOUND_WORDS
 from workbench.screening.batch import Batch, Revision
 from workbench.screening.request import Request
 from workbench.screening.results import Legend, PairStyles, StyleResults, Tested
@@ -34,6 +35,7 @@ class QueueRow(NamedTuple):
     questioned_part: str  # where the best hand is, in a file that has several
     reference_part: str
     repeats_rank: int | None  # of an earlier pair of files with the very same contents
+    at_bound: str  # "at least" or "at most", where the ratio is at a bound
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +78,7 @@ class Queue:
         columns = (
             *(self.questioned, self.reference, style.questioned_hand, style.reference_hand),
             *(self.log10_lr, self.refer, style.reason, self.contents, self._ranks, self._repeats),
+            *(style.level, style.bound),
         )
         for start in range(0, len(pairs), 10_000):
             part = pairs[start : start + 10_000]
@@ -109,13 +112,16 @@ class Queue:
         contents: int,
         rank: int,
         repeats: int,
+        level: int,
+        bound: int,
     ) -> QueueRow:
         sources, places = self.request.sources, self.legend.places
         ratio, ks, kl, part_a, part_b = None if isnan(log10_lr) else log10_lr, None, None, "", ""
         if contents < 0:
             note = " ".join(filter(None, map(self.problems.get, dict.fromkeys((a, b)))))
         elif test := self.tests.get(contents):
-            _, ks, kl, _, note, part_a, part_b = test
+            _, ks, kl, _, note, part_a, part_b, _, bound = test
+            level = level_of(ratio) if test.level is None else test.level
         else:
             note = f"{self.legend.reasons[reason]} {STYLE_ONLY}" if reason else STYLE_ONLY
             part_a = places[a][hand_a] if a in places else ""
@@ -124,7 +130,7 @@ class Queue:
             sources[a].name,
             sources[b].name,
             ratio,
-            level_of(ratio),
+            level,
             "refer" if refer else "set_aside",
             ks,
             kl,
@@ -133,6 +139,7 @@ class Queue:
             part_a,
             part_b,
             repeats or None,
+            BOUND_WORDS[bound],
         )
 
 

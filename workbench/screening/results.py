@@ -25,6 +25,8 @@ class Tested(NamedTuple):
     note: str
     questioned_part: str = ""  # where the best hand is, in a file that has several
     reference_part: str = ""
+    level: int | None = None  # release 0.1 had no limits on it, and stored none
+    bound: int = 0  # 1 where the ratio is at its upper bound, -1 at its lower
 
 
 class Legend(BaseModel, frozen=True):
@@ -50,6 +52,8 @@ class PairStyles(Columns):
     reason: Ints
     questioned_hand: Ints
     reference_hand: Ints
+    level: Ints
+    bound: Ints  # as in Tested
 
     @classmethod
     def blank(cls, pairs: int) -> Self:
@@ -60,6 +64,8 @@ class PairStyles(Columns):
             reason=np.zeros(pairs, np.int8),
             questioned_hand=np.zeros(pairs, np.int16),
             reference_hand=np.zeros(pairs, np.int16),
+            level=np.zeros(pairs, np.int8),
+            bound=np.zeros(pairs, np.int8),
         )
 
 

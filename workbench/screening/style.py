@@ -27,6 +27,8 @@ class Weighed(NamedTuple):
     set_aside_from: Floats
     reason: Ints
     kind: Ints  # of comparison
+    level: Ints
+    bound: Ints
 
 
 def weigh_style(
@@ -46,7 +48,9 @@ def weigh_style(
         screened = screen(a, b, model)
         least = set_aside_from(a, b, screened, model)
         kind = comparison_of(a, b)
-        return Weighed(screened.log10_lr, screened.score, least, screened.reason, kind)
+        ratio, score, reason = screened.log10_lr, screened.score, screened.reason
+        bound = np.sign(np.round(score - ratio, 4)) * (reason == 0)
+        return Weighed(ratio, score, least, reason, kind, screened.level, bound)
 
     pairs, kinds = best_hands(request, hands, weigh)
     legend = Legend(
@@ -106,6 +110,7 @@ def best_hands(
         results.log10_lr[block], results.score[block] = weighed.log10_lr[best], weighed.score[best]
         results.set_aside_from[block] = np.maximum.reduceat(weighed.set_aside_from, starts)
         results.reason[block] = weighed.reason[best]
+        results.level[block], results.bound[block] = weighed.level[best], weighed.bound[best]
         results.questioned_hand[block], results.reference_hand[block] = a[best], b[best]
         kinds.update(_distinct(weighed.kind)[0].tolist())
     return results, sorted(kinds)

@@ -16,6 +16,8 @@ from core.model import Model
 from workbench.documents.analysis import analysed_document, recall_document
 from workbench.documents.sources import Source
 from workbench.jobs.workers import Failure, Job, Workers
+from workbench.results.finding import measured
+from workbench.results.statement import bound_side
 from workbench.screening.batch import Batch
 from workbench.screening.queue import Queue
 from workbench.screening.results import Tested
@@ -68,7 +70,10 @@ def _test(
         whole = compare(questioned, [hand], model, permutations=0, rulings=rulings)
         parts = [(part.finding, part.place, place) for part in whole.parts]
         results += parts or [(whole, "", place)]
-    best, *places = max(results, key=lambda r: (r[0].log10_lr, r[0].unbounded_log10_lr or 0))
+    best, place_a, place_b = max(
+        results, key=lambda r: (r[0].log10_lr, r[0].unbounded_log10_lr or 0)
+    )
     ratios = best.log10_lr, best.ks.log10_lr, best.kl.log10_lr
     set_aside_from = max(finding.set_aside_from for finding, _, _ in results)
-    return Tested(*ratios, set_aside_from, best.abstention or "", *places)
+    note, bound = best.abstention or "", bound_side(measured(best), best.bounds)
+    return Tested(*ratios, set_aside_from, note, place_a, place_b, best.level, bound)

@@ -19,7 +19,7 @@ def test_a_pair_has_its_best_ratio_and_is_referred_while_any_of_its_hands_is(han
     rng, total = np.random.default_rng(seed), sum(hands)
     score, least = rng.normal(size=(2, total, total)).astype(np.float32)
     reason = rng.integers(2, size=score.shape)
-    whole = Weighed(np.where(reason, 0, score.clip(-1, 1)), score, least, reason, reason)
+    whole = Weighed(np.where(reason, 0, score.clip(-1, 1)), score, least, *[reason] * 4)
     sides = [tuple(rng.integers(len(hands), size=6 if crossed else 60)) for _ in range(2)]
     request = Request((None,) * len(hands), *sides, crossed)
 

@@ -11,12 +11,14 @@ import time
 from contextlib import ExitStack, closing
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import sample_cases
 import workbench
 from core.errors import InputError
 from workbench.documents.sources import sources_in
+from workbench.results.finding import finding_json
 from workbench.screening import export, request, run, word_tests
 from workbench.screening.batch import list_batches
 from workbench.screening.queue import stored_queue
@@ -82,7 +84,22 @@ def test_full_gives_the_numbers_of_compare(tmp_path, run_workbench):
         assert (int(row["level"]), row["decision"]) == (finding.level, finding.decision)
         numbers = [row[name] for name in ("log10_lr", "ks_log10_lr", "kl_log10_lr")]
         expected = [finding.log10_lr, finding.ks.log10_lr, finding.kl.log10_lr]
-        assert [float(cell) if cell else None for cell in numbers] == expected
+        assert [float(cell) if cell else None for cell in numbers] == pytest.approx(expected)
+        assert row["at_bound"] == (finding_json(finding)["at_bound"] or "")
+
+
+@pytest.mark.parametrize("word_tests", ["none", "all"])
+def test_the_queue_shows_a_bound_a_limit_and_an_abstention_as_such(tmp_path, word_tests):
+    pairs = [(QUESTIONED, REFERENCE), (FEW_WORDS, OTHER)]
+    queue = workbench.screen(pair_list(tmp_path, pairs), word_tests=word_tests, cores=1)
+    row = next(queue.rows())._replace(log10_lr=3.25, level=2, at_bound="at least")
+    assert list(export.result_cells(row, False).values()) == [
+        "at least +3.25",
+        "probable (+2), limited",
+    ]
+    weighed, abstained = export.table(queue, np.arange(2))
+    assert (abstained["log₁₀ LR"], abstained["Scale"]) == ("–", "no result")
+    assert "(+" in weighed["Scale"]
 
 
 def test_word_tests_run_on_the_referred_and_the_note_says_where_they_did_not(tmp_path, corpus):
@@ -158,7 +175,7 @@ def test_a_file_changed_after_listing_is_not_passed_off_as_the_listed_one(tmp_pa
 
     shutil.copy(QUESTIONED, tmp_path / "q.png")
     (row,) = run.run_batch(batch, 0.01, "all").rows()
-    assert row.log10_lr == workbench.compare(QUESTIONED, OTHER).finding.log10_lr
+    assert row.log10_lr == pytest.approx(workbench.compare(QUESTIONED, OTHER).finding.log10_lr)
 
 
 @pytest.mark.parametrize(

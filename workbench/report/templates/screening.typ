@@ -51,7 +51,7 @@
 
 = Review queue
 
-#if data.queue.len() == 0 [No pair is referred.]
+#if data.queue.len() == 0 [No pair is referred.] else { aside(data.on_ratios) }
 #show regex("[!-~]{22,}"): long => long.text.clusters().join(sym.zws)
 #listing(data.queue, columns: (auto, 1fr, 1fr, auto, auto, auto))
 #if data.unlisted != "0" { aside[The CSV export lists the other #data.unlisted referred pairs.] }
