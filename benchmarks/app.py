@@ -23,9 +23,8 @@ from workbench.writers.library import Library
 SCREENS = (
     "Exhibits",
     "Words",
-    "Measurements",
+    "Examine",
     "Comparison",
-    "Charts",
     "Opinion",
     "Report",
     "Case file",

@@ -5,7 +5,8 @@ import streamlit as st
 from core.evidence.finding import Finding
 from workbench.app import session
 from workbench.app.doubts import ruling_form, show_disagreeing, show_parts, show_rulings
-from workbench.app.pickers import need_pair, paged, pick_pair
+from workbench.app.matched_words import show_matched_words
+from workbench.app.pickers import need_pair, pick_pair
 from workbench.app.plots import show_plot
 from workbench.app.text import (
     attempt,
@@ -22,8 +23,6 @@ from workbench.cases.records import Run
 from workbench.cases.wording import outcome, picked_from_many
 from workbench.charts.distances import cumulative_plot, distributions_plot
 from workbench.charts.scale import scale_chart
-from workbench.charts.specimen import Specimen
-from workbench.charts.words import match_title, matched_word_chart
 from workbench.results.error_rates import quoted_basis, quoted_rows
 from workbench.results.finding import (
     ABOUT_THE_LINES,
@@ -40,8 +39,6 @@ from workbench.results.statement import (
     sentence,
     unaddressed,
 )
-
-WORDS_SHOWN = 5
 
 bench = session.current_bench()
 case = bench.case
@@ -154,34 +151,6 @@ def show_distances(finding: Finding) -> None:
         show_plot(cumulative_plot(tests), "cumulative")
 
 
-@st.cache_data(max_entries=100, show_spinner=False)
-def word_chart(
-    case_id: str, run: Run, rank: int, _finding: Finding, _specimens: list[Specimen]
-) -> str:
-    """Kept, as drawing it decodes the scans."""
-    return matched_word_chart(_finding.matches[rank], _specimens)
-
-
-def show_words(run: Run, finding: Finding) -> None:
-    st.header("Matched words")
-    if not finding.matches:
-        st.caption("No whole word was found on both sides. If they do share words, name them.")
-        session.next_step("words", "Go to the words", primary=False)
-        return
-    with session.progress() as report:
-        specimens = bench.run_specimens(run, report)
-    if specimens is None:
-        st.caption("Run the comparison again to see its words with this version.")
-        return
-    st.caption(f"{count(len(finding.matches), 'word')} on both sides, from most to least alike.")
-    gallery = st.container()
-    ranks = paged(range(len(finding.matches)), WORDS_SHOWN, "matches")
-    for rank in ranks:
-        with gallery.container(border=True, gap="xsmall"):
-            paragraph(match_title(finding.matches, rank), "strong")
-            st.image(word_chart(case.id, run, rank, finding, specimens), width=900)
-
-
 def show_provenance(runs: list[Entry[Run]], finding: Finding) -> None:
     if (rates := finding.error_rates) and not finding.abstention:
         with st.expander("Measured error rates for this kind of comparison"):
@@ -262,7 +231,7 @@ def show_result(pair: tuple[str, str], runs: list[Entry[Run]]) -> None:
         bullets(limitations)
     if not finding.abstention:
         show_distances(finding)
-        show_words(run, finding)
+        show_matched_words(bench, run, finding)
     show_provenance(runs, finding)
 
 

@@ -4,6 +4,7 @@ import streamlit as st
 
 from core.words.edits import Crop, Keep, Mask
 from workbench.app import session
+from workbench.app.drafts import draft_text
 from workbench.app.editing import history, undo_button
 from workbench.app.exhibit_facts import facts_panel, withdrawn_panel
 from workbench.app.intake import intake_form, show_refusals
@@ -61,12 +62,12 @@ def observations_panel(label: str) -> None:
         return
     if not case.entries(Run):
         st.caption("The log will show that these came before any comparison by the machine.")
-    last = f"observed/{case.id}/{case.id_of(label)}"  # a new key empties the box
-    key = f"{last}/{st.session_state.get(last, 0)}"
-    text = st.text_area(f"What you see in {label}", key=key, persist_state="session")
+    # A new key empties the box.
+    key = f"observed/{case.id}/{case.id_of(label)}/{len(case.observations(label))}"
+    text = draft_text(f"What you see in {label}", key, 100)
     if st.button("Record the observation", key=f"{key}/record"):
         with attempt():
-            st.session_state[last] = bench.file.append(Observation(label, text))
+            bench.file.append(Observation(label, text))
             session.done("The observation was recorded")
     for entry in reversed(case.observations(label)):
         with st.container(gap=None):

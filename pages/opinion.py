@@ -123,7 +123,7 @@ def during_review(questioned: str, writer: str) -> None:
     with right:
         st.subheader(review_title(case))
         st.caption(
-            "Examine the writing on the Exhibits, Words and Measurements screens, and record "
+            "Examine the writing on the Exhibits, Words and Examine screens, and record "
             "your opinion here. Ending the review shows the examiner's work, and is logged."
         )
         for entry in reversed(given):

@@ -11,6 +11,7 @@ from workbench.app.pickers import need_pair, next_opinion, paged, pick
 from workbench.app.text import attempt, facts, heading, moment, paragraph, plain, table
 from workbench.cases.bench import Bench
 from workbench.cases.case import Case
+from workbench.cases.charts import charts
 from workbench.cases.records import ReportIssued
 from workbench.report.case import (
     case_pairs,
@@ -130,9 +131,8 @@ header = heading("Report")
 current = session.current_bench()
 need_pair(current.case)
 pairs = case_pairs(current)
-if not any(pair.finding or pair.opinion for pair in pairs) and not current.case.entries(
-    ReportIssued
-):
+begun = current.case.entries(ReportIssued) or charts(current.case)
+if not begun and not any(pair.finding or pair.opinion for pair in pairs):
     session.dead_end("There is nothing to report yet.", "comparison", "Go to the comparison")
 
 laboratory = load_laboratory()

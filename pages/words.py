@@ -198,11 +198,8 @@ def cluster_gallery() -> None:
 
 
 with heading("Words"):
-    if case.questioned and case.writers:
-        if case.reviewer:
-            session.next_step("opinion", "Give your opinion")
-        else:
-            session.next_step("comparison", "Go to the comparison")
+    if len(case.exhibits) > 1:
+        session.next_step("examine", "Examine side by side")
 if not case.exhibits:
     session.dead_end("This case has no exhibits yet.", "exhibits", "Add exhibits")
 

@@ -91,7 +91,7 @@ class Traffic:
         connection.on("framereceived", self._received)
 
     def _requested(self, request):
-        if "/static/" in request.url or "/upload_file/" in request.url:
+        if any(path in request.url for path in ("/static/", "/upload_file/", "/changes/")):
             self._began(request)
 
     def _sent(self, frame):
@@ -187,6 +187,11 @@ class Tab:
         """Press a key on the screen's slider, which tells the app only after a pause."""
         self._traffic.awaited.add("start")
         self.main.get_by_role("slider").press(key)
+        self.settle()
+
+    def view(self, name):
+        """Choose from a row of views or modes."""
+        self.main.get_by_role("radio", name=name, exact=True).click()
         self.settle()
 
     def turn_to(self, tab):

@@ -53,6 +53,7 @@ def test_a_case_reaches_the_command_lines_result_and_survives_a_restart(
     scan, references = writing
     file = start_case(tab, scan, references)
     tab.click("Check the words")
+    tab.click("Examine side by side")
     tab.click("Go to the comparison")
     expect(tab.main).to_contain_text("has not been compared")
     assert "Kolmogorov" not in tab.main.inner_text() and not file.read().entries(Run)

@@ -37,18 +37,17 @@ def test_measure_chart_and_report_a_case(tab, sample, pdf_text):
     assert charts_drawn(tab) == 1
 
     # Before a run there is no machine result to see, but the pen can be replayed.
-    tab.go("Charts")
-    assert "once this pair has been compared" in tab.main.inner_text()
     for choice in ("Pen replay", "Pressure", "Play"):
         tab.main.get_by_text(choice, exact=True).click()
         tab.settle()
         assert charts_drawn(tab) == 1
 
     run = bench.run("Q1", WRITER)
-    for view, fewest in (("Agree and differ", 4), ("Every occurrence", 1), ("Overlay", 1)):
+    tab.go("Comparison")
+    for view, fewest in (("Agree and differ", 4), ("Every word", 4), ("Overlay", 1)):
         tab.main.get_by_text(view, exact=True).click()
         tab.settle()
-        assert charts_drawn(tab) >= fewest
+        assert charts_drawn(tab) > fewest
 
     tab.go("Report")
     assert WRITER in tab.main.inner_text()

@@ -93,7 +93,7 @@ def test_reasons_outlast_a_reload_and_other_screens_and_two_clicks_record_them_o
     tab.click("Record the opinion")
     expect(tab.main).to_contain_text("Give the reasons")
     type_without_enter(tab, "Reasons", "Half written")
-    tab.go("Measurements")
+    tab.go("Examine")
     tab.go("Opinion")
     expect(tab.page.get_by_role("textbox", name="Reasons")).to_have_value("Half written")
     tab.main.get_by_role("button", name="Record the opinion").dblclick()

@@ -92,7 +92,7 @@ def test_the_examiner_draws_a_part_makes_it_a_reference_and_merges_it_back(tab, 
     tab.settle()
     tab.click("Change Q1b")
     assert file.read().writers["Borrower"] == ("K1", "K3")
-    for screen in ("Words", "Measurements", "Exhibits"):
+    for screen in ("Words", "Examine", "Exhibits"):
         tab.go(screen)
     tab.page.locator(".st-key-part-K3").get_by_role("button", name="Merge with").click()
     tab.page.get_by_role("menuitem", name="Q1a").click()

@@ -77,7 +77,7 @@ def test_markup_in_names_and_notes_stays_text_and_an_altered_case_is_not_opened(
         check(times)
     tab.click("Run the comparison")
     check(3)
-    for screen in ("Measurements", "Charts", "Report", "Case file"):
+    for screen in ("Examine", "Report", "Case file"):
         tab.go(screen)
         check(1)
     with tab.page.expect_download() as download:

@@ -12,6 +12,7 @@ def test_a_sample_case_is_compared_and_reported(tab, pdf_text):
     samples.first.click()
     tab.settle()
     tab.click("Check the words")
+    tab.click("Examine side by side")
     tab.click("Go to the comparison")
     tab.click("Run the comparison")
     sentence = tab.main.get_by_text("times more likely if one person wrote both").inner_text()

@@ -10,7 +10,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from core.errors import InputError
-from workbench.app import locks, session
+from workbench.app import locks, offers, session
 from workbench.app.guard import LOOPBACK_NAMES, OwnPagesOnly
 from workbench.app.text import show_failure
 from workbench.cases.archive import MAX_UNPACKED_BYTES
@@ -72,7 +72,7 @@ def launch(port: int | None = None, browser: bool = True, model: Path | None = N
     threading.Thread(target=_announce, args=(port, browser), daemon=True).start()
     app = st.App(
         ENTRY_SCRIPT,
-        routes=[locks.ROUTE],
+        routes=[locks.ROUTE, *offers.ROUTES],
         middleware=[Middleware(OwnPagesOnly)],
         on_script_error=show_failure,
     )

@@ -1,5 +1,6 @@
 """The frame around every screen: navigation, the open case, and the two locks."""
 
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
@@ -21,9 +22,8 @@ SECTIONS = {
         ("exhibits", "Exhibits", "description"),
         ("collect", "Collect", "stylus_note"),
         ("words", "Words", "match_word"),
-        ("measurements", "Measurements", "straighten"),
+        ("examine", "Examine", "compare"),
         ("comparison", "Comparison", "balance"),
-        ("charts", "Charts", "compare"),
         ("opinion", "Opinion", "rate_review"),
         ("report", "Report", "picture_as_pdf"),
         ("case_file", "Case file", "history"),
@@ -36,14 +36,17 @@ SECTIONS = {
     "Method": (("validation", "Validation", "monitoring"), ("laboratory", "Laboratory", "domain")),
 }
 # All that a blind reviewer may see. A screen that is not named here is closed to them.
-BLIND_SCREENS = ("cases", "exhibits", "words", "measurements", "opinion")
+BLIND_SCREENS = ("cases", "exhibits", "words", "examine", "opinion")
+# Addresses that lead to a view of the Examine screen.
+EXAMINE_VIEWS = {"measurements": "Measurements", "charts": "Charts"}
 
 
 def show_app() -> None:
     st.set_page_config("Handwriting Workbench", str(ASSETS / "icon.svg"), "wide", 232)
     st.html(ASSETS / "style.css")
     if is_locked():
-        addresses = ["sitting", *(name for screens in SECTIONS.values() for name, _, _ in screens)]
+        addresses = ["sitting", *EXAMINE_VIEWS]
+        addresses += [name for screens in SECTIONS.values() for name, _, _ in screens]
         collect = session.screen_path("collect")
         pads = [st.Page(collect, title="Collect", url_path=name) for name in addresses]
         screen = st.navigation(pads, position="hidden")
@@ -56,6 +59,10 @@ def show_app() -> None:
         section: [_page(*screen, blind) for screen in screens]
         for section, screens in SECTIONS.items()
     }
+    menu["Casework"] += [
+        st.Page(partial(_examine, view), title=view, url_path=name, visibility="hidden")
+        for name, view in EXAMINE_VIEWS.items()
+    ]
     screen = st.navigation(menu, expanded=True)
     st.logo(ASSETS / "logo.svg", size="large")
     with st.container(key="banner"):
@@ -75,6 +82,11 @@ def _page(name: str, title: str, icon: str, blind: bool) -> st.Page:
     if blind and name not in BLIND_SCREENS:
         return st.Page(_closed, title=title, url_path=name, visibility="hidden")
     return st.Page(session.screen_path(name), title=title, icon=f":material/{icon}:")
+
+
+def _examine(view: str) -> None:
+    st.session_state.examine_view = view
+    session.go_to("examine")
 
 
 def _closed() -> None:

@@ -1,36 +1,32 @@
 """The page viewer: zoom and pan at the file's own resolution, a ruler, and tools to mark it up."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
-from importlib.resources import files
+from dataclasses import dataclass
 from typing import Any, Literal
 
 import cv2
 import numpy as np
 import streamlit as st
 from pydantic import TypeAdapter
-from streamlit import runtime
 
 from core.area import Area
 from core.arrays import Box, Floats
 from core.document import PageAnalysis, PageSetup
-from core.exhibit import ScanPage
+from core.exhibit import Exhibit, Page, ScanPage
 from core.ink.frame import turning
-from core.ink.measure import page_units
 from core.words.edits import page_setup
+from workbench.app.components import component
+from workbench.app.offers import offer_picture
 from workbench.app.text import HAND_COLOURS
 from workbench.cases.bench import Bench
+from workbench.charts.clips import writing_height
+from workbench.charts.specimen import length_unit
+from workbench.storage import cache
 
 Tool = Literal["move", "select", "split", "redraw", "crop", "mask", "keep", "part", "ruler"]
 KEY = "viewer"
 
-_ASSETS = files("workbench.app") / "assets"
-_VIEWER = st.components.v2.component(
-    "page_viewer",
-    html=(_ASSETS / "viewer.html").read_text("utf-8"),
-    css=(_ASSETS / "viewer.css").read_text("utf-8"),
-    js=(_ASSETS / "viewer.js").read_text("utf-8"),
-)
+_VIEWER = component("page_viewer", ["viewer.js", "single.js"], ["viewer.css"], "viewer.html")
 
 
 @dataclass(frozen=True)
@@ -40,7 +36,7 @@ class Mark:
     """
 
     box: Box
-    state: Literal["", "shared", "excluded", "aside"] = ""
+    state: Literal["", "shared", "excluded", "aside", "noted", "kin", "selected"] = ""
     tag: str = ""
     cluster: int | None = None
     colour: int | None = None  # the number of its hand or part
@@ -66,35 +62,15 @@ def show_page(
     low: bool = False,
 ) -> Gesture | None:
     """One to a screen. The first tool is in hand to begin with. `low` leaves room below."""
-    held, page = bench.case.exhibits[label], bench.page(label, number)
-    setup = page_setup(bench.case.edits(label), number)
-    sheet, picture = _picture(held.sha256, repr(held.columns), number, bench, label)
-    boxes = np.array([word.box for word in page.words]).reshape(-1, 2)
-    if isinstance(picture, bytes):
-        # Served as a file, so that a click does not send the scan to the browser again.
-        content = {"scan": runtime.get_instance().media_file_mgr.add(picture, "image/png", KEY)}
-    else:
-        content = {"strokes": picture}
     result = _VIEWER(
         key=KEY,
-        data={
-            "id": f"{bench.case.id}/{held.id.file}/{number}/{tools}",
+        data=page_data(bench, label, number, marks)
+        | {
+            "id": f"{bench.case.id}/{bench.case.id_of(label).file}/{number}/{tools}",
             "round": _round(bench, label, number),
-            "page": sheet,
-            "writing": _around(boxes, 0.03) if len(boxes) else sheet,
-            "turn": turning(*orientation(page, setup))[:2, :2].T.ravel().tolist(),
-            "letterSize": page_units(page.ink),
-            "unitsPerMm": page.units_per_mm,
-            "unit": "mm" if page.units_per_mm else "px" if held.kind == "scan" else "units",
-            "crop": setup.crop,
-            "masks": setup.masks,
-            "keeps": setup.keeps,
-            "colours": HAND_COLOURS,
             "low": low,
             "tools": list(tools),
-            "words": [asdict(mark) for mark in marks],
             "selected": selected_boxes(bench, label, number),
-            **content,
         },
         on_gesture_change=lambda: None,
         on_selection_change=lambda: None,
@@ -103,6 +79,33 @@ def show_page(
     if not made:
         return None
     return TypeAdapter(Gesture).validate_python(made)
+
+
+def page_data(bench: Bench, label: str, number: int, marks: Sequence[Mark]) -> dict[str, Any]:
+    """What viewer.js draws of one page."""
+    held, page = bench.case.exhibits[label], bench.page(label, number)
+    setup = page_setup(bench.case.edits(label), number)
+    exhibit, key = bench.exhibit(label, colour=True), (held.sha256, held.columns, number)
+    sheet, strokes = cache.cached(("sheet", *key), lambda: _sheet(exhibit.pages[number]))
+    boxes = np.array([word.box for word in page.words]).reshape(-1, 2)
+    scan = offer_picture(
+        (bench.case.id, key), lambda: _png(repr(key), exhibit, number), "image/png"
+    )
+    return {
+        "page": sheet,
+        "scan": scan if held.kind == "scan" else None,
+        "strokes": strokes,
+        "writing": _around(boxes, 0.03) if len(boxes) else sheet,
+        "turn": turning(*orientation(page, setup))[:2, :2].T.ravel().tolist(),
+        "letterSize": writing_height(page),
+        "unitsPerMm": page.units_per_mm,
+        "unit": length_unit(page, held.kind),
+        "crop": setup.crop,
+        "masks": setup.masks,
+        "keeps": setup.keeps,
+        "colours": HAND_COLOURS,
+        "words": [vars(mark) for mark in marks],
+    }
 
 
 def selected_boxes(bench: Bench, label: str, number: int) -> list[Box]:
@@ -130,15 +133,18 @@ def _round(bench: Bench, label: str, number: int) -> str:
 
 
 @st.cache_resource(max_entries=8, show_spinner=False)
-def _picture(
-    sha256: str, columns: str, number: int, _bench: Bench, _label: str
-) -> tuple[Box, bytes | str]:
-    """The page's extent, with a scan as a lossless PNG or pen strokes as an SVG path."""
-    page = _bench.exhibit(_label, colour=True).pages[number]
+def _png(key: str, _exhibit: Exhibit, number: int) -> bytes:
+    page = _exhibit.pages[number]
+    assert isinstance(page, ScanPage)
+    shown = page.shown if page.colour is None else cv2.cvtColor(page.colour, cv2.COLOR_RGB2BGR)
+    return cv2.imencode(".png", shown)[1].tobytes()
+
+
+def _sheet(page: Page) -> tuple[Box, str]:
+    """The page's extent, and any pen strokes as an SVG path."""
     if isinstance(page, ScanPage):
         height, width = page.grey.shape
-        shown = page.shown if page.colour is None else cv2.cvtColor(page.colour, cv2.COLOR_RGB2BGR)
-        return (0, 0, width, height), cv2.imencode(".png", shown)[1].tobytes()
+        return (0, 0, width, height), ""
     runs = [np.vstack([stroke.xy[:1], stroke.xy]) for stroke in page.strokes]
     path = "".join("M" + " ".join(f"{value:.7g}" for value in run.ravel().tolist()) for run in runs)
     return _around(np.concatenate(runs), 0.06), path

@@ -15,6 +15,7 @@ from core.errors import InputError
 from core.exhibit import sha256_of
 from workbench.cases.case import Case
 from workbench.cases.changes import vain_undos
+from workbench.cases.charts import charts, holder
 from workbench.cases.database import MIGRATIONS
 from workbench.cases.file import CaseFile
 from workbench.cases.log import DamagedCase, read_chain
@@ -89,7 +90,8 @@ def _check_sense(case: Case, name: str) -> None:
     """Sound hashes do not show that the workbench wrote the log."""
     try:
         _ = case.details, [case.edits(label) for label in case.exhibits], vain_undos(case)
-    except (KeyError, TypeError) as error:
+        _ = [holder(case, c) for each in charts(case).values() for r in each.rows for c in r.clips]
+    except (LookupError, TypeError) as error:
         raise DamagedCase(name, "its log changes things that it never added") from error
 
 

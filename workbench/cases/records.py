@@ -14,6 +14,7 @@ from core.evidence.finding import Ruling, Rulings
 from core.exhibit import Kind
 from core.words.edits import Edit
 from workbench.cases.format_1 import SetUpPage
+from workbench.charts.chart import Clip, Row
 from workbench.results.statement import Alternative
 
 Role = Literal["questioned", "reference"]
@@ -182,7 +183,22 @@ class Undone:
 class Observation:
     exhibit: ExhibitLabel
     text: str
+    place: Clip | None = None
     action: Literal["observation"] = "observation"
+
+
+@dataclass(frozen=True)
+class Charted:
+    """A chart as it is after one change. A number among `rows` is that row as it was before."""
+
+    chart: int  # from 1
+    summary: str
+    title: str
+    rows: tuple[int | Row, ...] = ()
+    reported: bool = True
+    removed: bool = False
+    undo: bool = False  # it takes back the latest change that stood
+    action: Literal["charted"] = "charted"
 
 
 @dataclass(frozen=True)
@@ -277,6 +293,7 @@ Record = (
     | Edited
     | Undone
     | Observation
+    | Charted
     | Run
     | Ruled
     | Opinion

@@ -9,13 +9,17 @@ from core.errors import InputError
 from core.words.edits import ChoosePages, Edit, SetScale
 from workbench.cases import records
 from workbench.cases.case import Case
+from workbench.cases.charts import next_number, versions
 from workbench.cases.format_1 import SetUpPage
 from workbench.cases.opinions import change_of_question, is_examiner
 from workbench.cases.records import Details, Facts, Record, Role
 from workbench.cases.register import FIRST_PART, Held, Subject
+from workbench.charts.chart import Clip, Row
 
 # What only the examiner does. During a review the log would credit it to the reviewer.
-_EXAMINERS_OWN = records.Run | records.Ruled | records.Observation | records.ReportIssued
+_EXAMINERS_OWN = (
+    records.Run | records.Ruled | records.Observation | records.Charted | records.ReportIssued
+)
 _CHANGED_MEANWHILE = "The case has just been changed in another tab. Look at it, and try again."
 
 
@@ -88,6 +92,10 @@ def _check_work(case: Case, record: Record) -> None:
         case records.Observation():
             _exhibit(case, record.exhibit)
             _need(record.text.strip(), "Write the observation first.")
+            if record.place:
+                _check_clip(case, record.place)
+        case records.Charted():
+            _check_chart(case, record)
         case records.Edited():
             for label, edits in record.edits.items():
                 for edit in edits:
@@ -120,6 +128,25 @@ def _check_work(case: Case, record: Record) -> None:
             )
         case records.ReviewEnded():
             _need(case.reviewer, "The review has ended already.")
+
+
+def _check_chart(case: Case, record: records.Charted) -> None:
+    _need(0 < record.chart <= next_number(case), _CHANGED_MEANWHILE)
+    _need(record.title.strip(), "Give the chart a title.")
+    before = versions(case, record.chart)[-1]
+    for row in record.rows:
+        if isinstance(row, Row):
+            for clip in row.clips:
+                _check_clip(case, clip)
+        else:
+            _need(before and 0 <= row < len(before.rows), _CHANGED_MEANWHILE)
+
+
+def _check_clip(case: Case, clip: Clip) -> None:
+    _need(clip.exhibit in case.register.ids, f"{clip.exhibit} is not in the case.")
+    _check_pages(case.whole_of(clip.exhibit), [clip.page])
+    short, long = sorted(clip.size)
+    _need(short > long / 200, "That box is too thin. Drag one around the writing.")
 
 
 def _check_separate(case: Case, subject: Subject) -> None:

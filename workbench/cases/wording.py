@@ -72,8 +72,11 @@ def describe(case: Case, entry: Entry[records.Record]) -> str:
             if effective is False:
                 return f"Took back {undone}\nNo page changed, as other edits had replaced it."
             return f"Undid {undone}"
-        case records.Observation(label, text):
-            return f"Observed on {label}: {text}"
+        case records.Observation(label, text, place):
+            where = f", at a marked place on page {place.page + 1}" if place else ""
+            return f"Observed on {label}{where}: {text}"
+        case records.Charted(number, summary, title):
+            return f"Chart {number}, “{title}”: {summary}"
         case records.Run():
             return (
                 f"Compared {record.questioned} with {record.writer} "

@@ -1,13 +1,17 @@
 """Pen strokes in the order of writing, coloured by speed or pressure."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 import cv2
 import numpy as np
 
 from core.arrays import Floats, Ints
+from core.document import PageAnalysis
+from core.errors import InputError
 from core.exhibit import PenPage, Stroke
-from core.ink.frame import transform
+from core.ink.frame import nearest_finder, transform
+from core.ink.measure import page_units
 from core.ink.strokes import pen_speed
 from workbench.charts.specimen import Specimen, draw_scale_bar, extent
 from workbench.charts.svg import INK, MUTED, PALE, WIDTH, Canvas
@@ -15,6 +19,8 @@ from workbench.charts.svg import INK, MUTED, PALE, WIDTH, Canvas
 Colouring = Literal["speed", "pressure", "order"]
 
 _LEGEND = 30  # its height, above the writing
+_TALLEST = 900
+_NEAR = 0.12  # in the level frame: a stroke further from a centre line did not make it
 _FRAMES = 240
 _UNTIMED_SECONDS = 12  # how long a replay lasts where the file has no clock
 # Viridis, short of its palest yellow: it reads in order in grey and under colour blindness.
@@ -38,28 +44,25 @@ def replay_chart(
     specimen: Specimen,
     page: int,
     colouring: Colouring,
-    line: int | None = None,
+    words: Sequence[int],
     until: float = 1,
     pace: float | None = None,
 ) -> str:
-    """The first `until` of the writing, of one line or the page.
+    """The first `until` of the writing of these words, across the whole width.
 
     With a `pace` the picture draws itself, that many times as fast as it was written.
     """
     original, analysis = specimen.original(page), specimen.document.pages[page]
     assert isinstance(original, PenPage)
-    strokes = list(original.strokes)
-    level = [transform(analysis.ink.to_level, stroke.xy) for stroke in strokes]
-    words = [word.points for word in analysis.words if line in (None, word.line)]
-    corner, size = extent(analysis.ink.level[np.concatenate(words)], 0.3)
-    shown = [(np.abs(xy.mean(axis=0) - corner - size / 2) < size / 2).all() for xy in level]
-    chosen = np.flatnonzero(shown) if any(shown) else np.arange(len(strokes))
-    strokes, xy = [strokes[i] for i in chosen], np.concatenate([level[i] for i in chosen])
-    owner = np.repeat(chosen, [len(stroke.xy) for stroke in strokes])
+    strokes = _strokes_of(original, analysis, words)
+    if not strokes:
+        raise InputError("The pen left no stroke of its own here. Choose the whole line.")
+    xy = transform(analysis.ink.to_level, np.concatenate([stroke.xy for stroke in strokes]))
+    owner = np.repeat(np.arange(len(strokes)), [len(stroke.xy) for stroke in strokes])
 
-    corner, size = extent(xy, 0.3)
-    zoom = float(min(WIDTH / size[0], 350 / size[1], 70))
-    xy = (xy - corner) * zoom + [0, _LEGEND]
+    corner, size = extent(xy, 0.15)
+    zoom = float(min(WIDTH / size[0], _TALLEST / size[1]))
+    xy = (xy - corner) * zoom + [(WIDTH - size[0] * zoom) / 2, _LEGEND]
     clock = _clock(strokes)
     values = _values(strokes, colouring, original.units_per_mm)
     low, high = np.percentile(values, [2, 98])
@@ -68,7 +71,7 @@ def replay_chart(
     frame = (progress * _FRAMES).astype(int) if pace else np.zeros(len(xy), int)
 
     canvas = Canvas()
-    width = float(np.clip(0.09 * zoom, 1.6, 3.5))
+    width = float(np.clip(0.09 * zoom, 1.6, 6))
     canvas.curves(np.split(xy, np.flatnonzero(np.diff(owner)) + 1), PALE, width)
     for step in np.unique(frame[progress <= until]):
         with canvas.inside("g", visibility="hidden" if pace else "visible"):
@@ -94,6 +97,24 @@ def replay_chart(
     canvas.text(206 + 14 * len(_COLOURS), base, ends[1], 13, fill=MUTED)
     draw_scale_bar(canvas, specimen, page, WIDTH - 2, base - 1, zoom, 120)
     return canvas.svg(WIDTH, _LEGEND + size[1] * zoom)
+
+
+def _strokes_of(page: PenPage, analysis: PageAnalysis, words: Sequence[int]) -> list[Stroke]:
+    """What the pen did along these words' centre lines. Masked strokes have none."""
+    ink, near = analysis.ink, _NEAR * page_units(analysis.ink)
+    own = np.zeros(len(ink.xy), bool)
+    own[np.concatenate([analysis.words[word].points for word in words])] = True
+    nearest, parts = nearest_finder(ink.xy), []
+    for stroke in page.strokes:
+        closest = nearest(stroke.xy)
+        rows = np.flatnonzero(own[closest] & (np.hypot(*(ink.xy[closest] - stroke.xy).T) < near))
+        for run in filter(len, np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)):
+            timing = (a if a is None else a[run] for a in (stroke.t, stroke.pressure))
+            part = Stroke(stroke.xy[run], *timing)
+            brief = len(run) < len(stroke.xy) / 2 and np.ptp(part.xy, axis=0).max() < 4 * near
+            if not brief:  # or it only crosses these words
+                parts.append(part)
+    return parts
 
 
 def _runs(xy: Floats, owner: Ints, rows: Ints) -> list[Floats]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from core.arrays import Floats, Image
 from core.document import Document, PageAnalysis
-from core.exhibit import Exhibit, Page, ScanPage
+from core.exhibit import Exhibit, Kind, Page, ScanPage
 from core.ink.frame import scaling, shift, transform
 from core.ink.measure import page_units
 from workbench.charts.svg import INK, RULE, Canvas, number, round_step
@@ -46,6 +46,10 @@ class Specimen:
 def millimetres(page: PageAnalysis) -> float | None:
     """The length of one unit of the page's level frame."""
     return page_units(page.ink) / page.units_per_mm if page.units_per_mm else None
+
+
+def length_unit(page: PageAnalysis, kind: Kind) -> str:
+    return "mm" if page.units_per_mm else "px" if kind == "scan" else "units"
 
 
 def extent(xy: Floats, margin: float) -> tuple[Floats, Floats]:
@@ -112,8 +116,7 @@ def draw_scale_bar(
     `zoom` is in canvas units for each unit of the level frame.
     """
     analysis = specimen.document.pages[page]
-    own_unit = "px" if specimen.document.kind == "scan" else "units"
-    unit = "mm" if analysis.units_per_mm else own_unit
+    unit = length_unit(analysis, specimen.document.kind)
     per_unit = zoom / (millimetres(analysis) or page_units(analysis.ink))
     length = round_step(longest / per_unit)
     left = right - length * per_unit

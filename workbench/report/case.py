@@ -13,6 +13,7 @@ from workbench.cases.opinions import circumstances, is_blind, latest_reviews, ou
 from workbench.cases.records import Opinion, ReportIssued, Run
 from workbench.jobs.progress import Progress, quietly
 from workbench.report.case_record import changes_since, history, listed
+from workbench.report.charts import observed_places, reported_charts
 from workbench.report.content import Pair, Report, Signed
 from workbench.report.laboratory import load_laboratory
 from workbench.report.render import render
@@ -107,6 +108,8 @@ def issue_report(
         changes=changes_since(case, replaced.number) if replaced else (),
         why_amended=why_amended.strip() if replaced else "",
         why_unreviewed=why_unreviewed.strip() if unreviewed else "",
+        charts=reported_charts(bench),
+        places=observed_places(bench),
         laboratory=laboratory,
     )
     pdf = render(report)

@@ -94,10 +94,14 @@ def changes_since(case: Case, number: int) -> list[str]:
     """A sentence for each thing done after this entry."""
     later = [entry for entry in case.log[number:] if not isinstance(entry.record, _NO_CHANGE)]
     edits = [e.number for e in later if isinstance(e.record, records.Edited | records.Undone)]
-    counted = []
+    charted = {
+        e.record.chart: e.record.title for e in later if isinstance(e.record, records.Charted)
+    }
+    later = [entry for entry in later if not isinstance(entry.record, records.Charted)]
+    counted = [f"Changed the chart “{title}”." for title in charted.values()]
     if len(edits) > MOST_EDITS_NAMED:
         later = [entry for entry in later if entry.number not in edits]
-        counted = [f"Made or took back {len(edits)} edits of the exhibits."]
+        counted += [f"Made or took back {len(edits)} edits of the exhibits."]
     return [*counted, *(f"{_first_line(describe(case, entry))}." for entry in later)]
 
 

@@ -104,4 +104,7 @@ class Report:
     changes: Sequence[str] = ()  # a sentence for each change since the report that it replaces
     why_amended: str = ""
     why_unreviewed: str = ""  # the logged reason for issuing it without a required review
+    # The examiner's own, as report.charts draws them. A chart takes the place of the software's.
+    charts: Sequence[Mapping[str, object]] = ()
+    places: Sequence[Mapping[str, object]] = ()
     laboratory: Laboratory = field(default_factory=load_laboratory)

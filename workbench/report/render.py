@@ -52,6 +52,8 @@ def render(report: Report) -> bytes:
         "exhibits": [exhibit_data(listed, report.pairs) for listed in report.exhibits],
         "pairs": [_pair(pair, report) for pair in examined],
         "unexamined": [(p.labels[0], p.writer) for p in report.pairs if not p.examined],
+        "charts": list(report.charts),
+        "places": list(report.places),
         "picked": picked_from_many(report.details),
         "scales": [_scale(wording) for wording in dict.fromkeys([laboratory.wording, *given])],
         "signers": _signers(report),
@@ -169,7 +171,8 @@ def _pair(pair: Pair, report: Report) -> dict[str, Any]:
             for role, each in _opinions(pair)
             if all(each is not other for other in standing)
         ],
-        "result": finding and result_data(finding, specimens, report.laboratory.wording),
+        "result": finding
+        and result_data(finding, specimens, report.laboratory.wording, not report.charts),
         "measurements": None if finding and finding.parts else measurement_data(specimens),
     }
 

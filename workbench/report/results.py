@@ -28,13 +28,13 @@ _NAMES_A_TEST = re.compile(r"\bK[SL]\b")  # only the annex says what these are
 
 
 def result_data(
-    finding: Finding, specimens: Sequence[Specimen], wording: Wording
+    finding: Finding, specimens: Sequence[Specimen], wording: Wording, illustrated: bool = True
 ) -> dict[str, Any]:
     """`specimens` are the questioned one and then the references."""
     tests, matches, rates = finding.tests, finding.matches, finding.error_rates
     if finding.abstention:  # curves and rankings would read as the result that was withheld
         tests, rates = None, None
-    charted = {} if finding.abstention else extremes(matches, CHARTED_WORDS)
+    charted = extremes(matches, CHARTED_WORDS) if illustrated and not finding.abstention else {}
     evidence = evidence_rows(finding)
     if wording != "nine-point":
         evidence = [{k: v for k, v in row.items() if k != "Scale"} for row in evidence]
@@ -59,7 +59,7 @@ def result_data(
             ]
             for title, ranks in charted.items()
         },
-        "hands": [_hand(part, specimens, wording) for part in finding.parts],
+        "hands": [_hand(part, specimens, wording, illustrated) for part in finding.parts],
         "log_lr": ratio_text(finding),
         "bounds": [log_lr_text(bound) for bound in finding.bounds],
         "evidence": evidence,
@@ -86,11 +86,13 @@ def measurement_data(specimens: Sequence[Specimen]) -> dict[str, Any]:
     return {"rows": measurement_rows(measured), "chart": ranges_chart(measured)}
 
 
-def _hand(part: Part, specimens: Sequence[Specimen], wording: Wording) -> dict[str, Any]:
+def _hand(
+    part: Part, specimens: Sequence[Specimen], wording: Wording, illustrated: bool
+) -> dict[str, Any]:
     return {
         "label": part.label,
         "place": part.place,
-        "result": result_data(part.finding, specimens, wording),
+        "result": result_data(part.finding, specimens, wording, illustrated),
         "measurements": measurement_data([_only(part, specimens[0]), *specimens[1:]]),
     }
 

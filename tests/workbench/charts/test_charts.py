@@ -120,14 +120,29 @@ def test_replay_is_coloured_by_true_speed_and_keeps_the_writing_s_time():
     slow = Stroke(np.column_stack([x, 0 * x]), t=x / 50)
     fast = Stroke(np.column_stack([x, 0 * x + 10]), t=2.5 + x / 200)
     page = PenPage((slow, fast), units_per_mm=10)
-    pen = specimen("K1", page, [[0, 0], [100, 10]], scaling(0.1), 10)
+    pen = specimen("K1", page, np.vstack([slow.xy, fast.xy]), scaling(0.1), 10)
 
     assert colourings(page) == ["speed", "order"]
-    assert {"5 mm/s", "20 mm/s"} <= set(texts(replay_chart(pen, 0, "speed")))
-    assert len(elements(replay_chart(pen, 0, "speed"), "g")[0]) == 2
-    assert len(elements(replay_chart(pen, 0, "speed", until=0.5), "g")[0]) == 1
-    last = elements(replay_chart(pen, 0, "speed", pace=2), "set")[-1]
+    assert {"5 mm/s", "20 mm/s"} <= set(texts(replay_chart(pen, 0, "speed", [0])))
+    assert len(elements(replay_chart(pen, 0, "speed", [0]), "g")[0]) == 2
+    assert len(elements(replay_chart(pen, 0, "speed", [0], until=0.5), "g")[0]) == 1
+    last = elements(replay_chart(pen, 0, "speed", [0], pace=2), "set")[-1]
     assert last.get("begin") == "1.500s"
+
+
+def test_a_replayed_word_fills_the_width_without_its_neighbours_or_masked_strokes():
+    along = np.linspace(0, 30, 61)
+    word, neighbour = np.c_[along, along % 5], np.c_[along + 40, along % 5]
+    masked = np.c_[0 * along + 12, along - 10]  # crosses the word, and has no centre line
+    page = PenPage(tuple(map(Stroke, (word, masked, neighbour))))
+    pen = specimen("K1", page, np.vstack([word, neighbour]), scaling(0.1), None)
+    words = tuple(Word(np.arange(61) + first, (0, 0, 0, 0), 0) for first in (0, 61))
+    pages = (replace(pen.document.pages[0], words=words),)
+    pen = replace(pen, document=replace(pen.document, pages=pages))
+
+    path = elements(replay_chart(pen, 0, "order", [0]), "path")[0]
+    assert path.get("d").count("M") == 1
+    assert np.ptp(points(path)[:, 0]) > 0.9 * 900
 
 
 def test_copies_that_the_tests_passed_over_go_to_their_own_sides():

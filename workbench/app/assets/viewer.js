@@ -9,9 +9,13 @@ const TOOLS = {
   mask: ["Mask", "Drag a box over print, a stamp or other marks, to leave them out."],
   keep: ["Keep", "Drag a box over handwriting that the machine left out."],
   part: ["Part", "Drag a box around writing that is to be examined by itself."],
+  copies: ["Words", "Click a word to see its copies. Drag to move, scroll to zoom."],
+  clip: ["Clip", "Drag a box around writing, to put it in the chart."],
+  note: ["Observe", "Drag a box around the place that your observation is about."],
+  lift: ["Overlay", "Drag a box around ink, to lay it over the other page."],
   ruler: ["Ruler", "Drag from one point to another."],
 };
-const BOX_TOOLS = ["redraw", "crop", "mask", "keep", "part"];
+const BOX_TOOLS = ["redraw", "crop", "mask", "keep", "part", "clip", "note", "lift"];
 const CLICK_SLACK = 4; // screen pixels that a click may wander
 const ARROWS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const ZOOM_KEYS = { "+": "in", "=": "in", "-": "out", 0: "writing" };
@@ -33,22 +37,18 @@ const mapped = ([left, top, right, bottom], matrix) =>
     ...[left, right].flatMap((x) => [top, bottom].map((y) => matrix.transformPoint({ x, y }))),
   );
 
-function assign(element, attributes) {
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  return element;
-}
-
-const shape = (tag, attributes = {}) =>
-  assign(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes);
+const toolButton = (tool) =>
+  assign(make("button", { title: TOOLS[tool][1] }, TOOLS[tool][0]), { "data-tool": tool });
 
 class Viewer {
   constructor(root) {
     this.part = (name) => root.querySelector(`.${name}`);
     this.stage = this.part("stage");
+    this.fingers = new Map();
     this.stage.onpointerdown = (event) => this.press(event);
     this.stage.onpointermove = (event) => this.drag(event);
     this.stage.onpointerup = (event) => this.release(event);
-    this.stage.onpointercancel = () => (this.held = null);
+    this.stage.onpointercancel = (event) => this.forget(event);
     this.stage.onkeydown = (event) => this.type(event);
     this.stage.onwheel = (event) => {
       event.preventDefault();
@@ -60,8 +60,9 @@ class Viewer {
     new ResizeObserver(() => this.place()).observe(this.stage);
   }
 
-  show(component) {
-    const [before, data] = [this.data, component.data];
+  show(component, data = component.data) {
+    const before = this.data;
+    this.part("viewer").classList.toggle("low", Boolean(data.low));
     Object.assign(this, { component, data, turn: new DOMMatrix([...data.turn, 0, 0]) });
     const [x, y, right, bottom] = data.page;
     const sheet = { x, y, width: right - x, height: bottom - y };
@@ -94,12 +95,7 @@ class Viewer {
   }
 
   offerTools() {
-    const buttons = this.data.tools.map((tool) => {
-      const [textContent, title] = TOOLS[tool];
-      const button = Object.assign(document.createElement("button"), { textContent, title });
-      return assign(button, { "data-tool": tool });
-    });
-    this.part("tools").replaceChildren(...buttons);
+    this.part("tools").replaceChildren(...this.data.tools.map(toolButton));
     this.choose(this.data.tools[0]);
   }
 
@@ -194,14 +190,43 @@ class Viewer {
   }
 
   press(event) {
+    if (event.pointerType === "touch") {
+      if (this.held?.first.pointerType === "pen") return; // a palm, resting beside the pen
+      this.fingers.set(event.pointerId, event);
+    }
     const pans = event.button !== 0 || ![...BOX_TOOLS, "ruler"].includes(this.tool);
     this.held = { first: event, last: event, from: this.at(event), pans, moved: false };
     this.stage.setPointerCapture(event.pointerId);
+    if (this.fingers.size > 1 && event.pointerType === "touch") {
+      this.held = null;
+      assign(this.part("draft"), { d: "" });
+    }
+  }
+
+  // Two fingers move and zoom, whatever the tool.
+  pinch(event) {
+    const before = this.fingers.get(event.pointerId);
+    this.fingers.set(event.pointerId, event);
+    const other = [...this.fingers.values()].find((finger) => finger !== event);
+    if (!other || this.held) return;
+    const apart = (finger) => Math.hypot(finger.x - other.x, finger.y - other.y) || 1;
+    this.moveBy((event.x - before.x) / 2, (event.y - before.y) / 2);
+    const middle = { x: (event.x + other.x) / 2, y: (event.y + other.y) / 2 };
+    this.zoomBy(apart(event) / apart(before), this.at(middle));
+  }
+
+  // Returns what this pointer was doing, if anything.
+  forget(event) {
+    const held = this.held?.first.pointerId === event.pointerId ? this.held : null;
+    this.fingers.delete(event.pointerId);
+    if (held) this.held = null;
+    return held;
   }
 
   drag(event) {
     const { held } = this;
-    if (!held) return;
+    if (this.fingers.has(event.pointerId)) this.pinch(event);
+    if (held?.first.pointerId !== event.pointerId) return;
     held.moved ||= Math.hypot(event.x - held.first.x, event.y - held.first.y) > CLICK_SLACK;
     if (!held.moved) return;
     const [from, to] = [held.from, this.at(event)];
@@ -213,7 +238,11 @@ class Viewer {
 
   // The box is level on the screen, and so aslant on a page that is shown at an odd angle.
   dragged(from, to) {
-    if (Math.abs(this.turn.a * this.turn.b) < 1e-9) return spanning(from, to);
+    return Math.abs(this.turn.a * this.turn.b) < 1e-9 ? spanning(from, to) : this.level(from, to);
+  }
+
+  // The corners of a dragged box, clockwise from the top left as it is shown.
+  level(from, to) {
     const level = spanning(...[from, to].map((point) => this.turn.transformPoint(point)));
     const back = this.turn.inverse();
     return corners(level).map(([x, y]) => back.transformPoint({ x, y })).map(({ x, y }) => [x, y]);
@@ -230,15 +259,15 @@ class Viewer {
   }
 
   release(event) {
-    const { held, tool } = this;
-    this.held = null;
+    const [held, tool] = [this.forget(event), this.tool];
     if (!held || event.button !== 0) return;
     const [from, to] = [held.from, this.at(event)];
-    const report = (more) => this.component.setTriggerValue("gesture", { tool, ...more });
+    const report = (more) => this.report({ tool, ...more });
     if (!held.moved) {
       const word = this.wordAt(to);
       if (tool === "select") this.select(word, event.shiftKey || event.ctrlKey || event.metaKey);
       if (tool === "split" && word) report({ box: word.box, at: [to.x, to.y] });
+      if (tool === "copies" && word) report({ box: word.box });
     } else if (tool === "ruler") {
       report({ length: Math.hypot(to.x - from.x, to.y - from.y) });
     } else if (!held.pans) {
@@ -247,11 +276,15 @@ class Viewer {
     }
   }
 
+  report(gesture) {
+    this.component.setTriggerValue("gesture", gesture);
+  }
+
   // Boxes overlap, and a small word may lie inside a large one's.
   wordAt({ x, y }) {
     const area = ({ box }) => (box[2] - box[0]) * (box[3] - box[1]);
     const under = ({ box }) => box[0] <= x && x <= box[2] && box[1] <= y && y <= box[3];
-    const open = this.data.words.filter((word) => word.state !== "aside");
+    const open = this.data.words.filter((word) => !["aside", "noted"].includes(word.state));
     return open.filter(under).sort((a, b) => area(a) - area(b))[0];
   }
 
@@ -273,10 +306,4 @@ class Viewer {
     } else return;
     event.preventDefault();
   }
-}
-
-export default function (component) {
-  const root = component.parentElement.querySelector(".viewer");
-  root.classList.toggle("low", component.data.low);
-  (root.viewer ??= new Viewer(root)).show(component);
 }

@@ -91,7 +91,7 @@
   ]
   #if result.words.len() > 0 {
     aside[A word without a name was matched by its shape alone. Each picture has its own scale bar.]
-  } else if not result.abstained { aside[The software matched no whole word across the two sides.] }
+  } else if not result.abstained and data.charts.len() == 0 { aside[The software matched no whole word across the two sides.] }
 ]
 
 #let findings(pair) = [

@@ -1,6 +1,7 @@
 // The body of a report, for a lay reader. Statistics and the case's record are in annexes.typ.
 #import "/pieces.typ": *
 #import "/annexes.typ": annexes
+#import "/charts.typ": own-charts
 #import "/findings.typ": conclusion, findings
 
 #let details = data.details
@@ -131,6 +132,7 @@ withheld when the exhibits are unsuitable. @technical has the details.
 @pictures pictures each exhibit, identifies its file, and shows what was left out of it.
 
 #for pair in data.pairs { findings(pair) }
+#own-charts(data.charts, data.places)
 
 #for scale in data.scales {
   // The signatures must not stand alone on a page.
