@@ -13,7 +13,7 @@ from workbench.app.text import attempt, count, facts, heading, moment, paragraph
 from workbench.cases.archive import import_case
 from workbench.cases.case import Case
 from workbench.cases.file import CaseFile
-from workbench.cases.records import Details, DetailsChanged, Opinion, Run
+from workbench.cases.records import Details, DetailsChanged, Linked, Opinion, Run
 from workbench.cases.store import create_case, list_cases
 from workbench.cases.wording import FIELD_NAMES, field_text
 
@@ -58,9 +58,9 @@ def stage(case: Case) -> tuple[str, str, str]:
     """How far a case has come, and the screen and words for its next step."""
     if case.reviewer:
         return "In review", "opinion", "Go to the review"
-    if not case.questioned or not case.writers:
+    if not case.pairs and len(case.questioned) < 2:
         return "Needs exhibits", "exhibits", "Add exhibits"
-    if not case.entries(Run):
+    if not case.entries(Run) and not case.entries(Linked):
         return "Ready to examine", "exhibits", "Examine the exhibits"
     if not case.entries(Opinion):
         return "Compared", "comparison", "See the comparison"

@@ -5,6 +5,7 @@ import streamlit as st
 from core.evidence.finding import Finding
 from workbench.app import session
 from workbench.app.doubts import ruling_form, show_disagreeing, show_parts, show_rulings
+from workbench.app.linking import against_each_other, show_linking
 from workbench.app.matched_words import show_matched_words
 from workbench.app.pickers import need_pair, pick_pair
 from workbench.app.plots import show_plot
@@ -18,6 +19,7 @@ from workbench.app.text import (
     plain,
     table,
 )
+from workbench.cases.linking import Links
 from workbench.cases.log import Entry
 from workbench.cases.records import Run
 from workbench.cases.wording import outcome, picked_from_many
@@ -236,6 +238,12 @@ def show_result(pair: tuple[str, str], runs: list[Entry[Run]]) -> None:
 
 
 header = heading("Comparison")
+if against_each_other(case):
+    if links := Links.of(bench):
+        with header:
+            session.next_step("opinion", "Record your opinion")
+    show_linking(bench, links)
+    st.stop()
 need_pair(case)
 if unfinished := st.session_state.get(UNFINISHED):
     run_pairs(unfinished)

@@ -83,6 +83,8 @@ with heading("Exhibits"):
         session.next_step("words", "Check the words")
     elif case.questioned and not case.reviewer:
         session.next_step("collect", "Collect references with a pen", primary=False)
+    if not complete and len(case.questioned) > 1:
+        session.next_step("examine", "Go on with no suspect", primary=False)
 with st.container():
     show_refusals(bench)
     if not complete:

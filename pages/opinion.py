@@ -2,79 +2,25 @@
 
 import streamlit as st
 
-from core.errors import InputError
-from core.evidence.scale import TERMS
 from workbench.app import session
-from workbench.app.drafts import draft_text
 from workbench.app.exporting import export_button
-from workbench.app.pickers import next_opinion, pick_pair
-from workbench.app.text import attempt, count, heading, moment, paragraph, plain
+from workbench.app.opinions import (
+    Question,
+    next_question,
+    opinion_form,
+    pick_question,
+    questions_of,
+    show_opinion,
+)
+from workbench.app.text import attempt, count, heading
+from workbench.cases.groups import latest_linking
 from workbench.cases.log import Entry
-from workbench.cases.opinions import circumstances, latest_reviews, outdated, standing
+from workbench.cases.opinions import last_words, outdated
 from workbench.cases.records import Opinion, ReviewEnded, ReviewStarted
 from workbench.cases.wording import review_title
-from workbench.report.laboratory import load_laboratory
-from workbench.report.wording import meaning, numbered_term
 
 bench = session.current_bench()
 case = bench.case
-
-
-def opinion_form(questioned: str, writer: str, given: list[Entry[Opinion]]) -> None:
-    """What is typed here stays through a visit to other screens, and through a change of name."""
-    wording, last = load_laboratory().wording, given[-1] if given else None
-    pair = case.id_of(questioned), case.register.writer_ids[writer]
-    key = f"opinion/{case.id}/{pair}/{case.reviewer}/{last and last.number}"
-    if f"{key}/record" not in st.session_state:  # they have just come to this screen
-        st.session_state[f"{key}/basis"] = len(case.log)
-    level = st.radio(
-        f"Did {plain(writer)} write {questioned}?",
-        list(TERMS),
-        list(TERMS).index(last.record.level) if last else None,
-        lambda step: (
-            f"**{numbered_term(step, wording).capitalize()}** :gray[{meaning(step, wording)}]"
-        ),
-        key=f"{key}/level",
-        persist_state="session",
-    )
-    reasons = draft_text(
-        "Reasons",
-        f"{key}/reasons",
-        130,
-        last.record.reasons if last else "",
-        "The agreements, differences and limits that you weighed",
-    ).strip()
-    name = case.reviewer or session.examiner() or st.text_input("Your name").strip()
-    action = "Record the revised opinion" if last else "Record the opinion"
-    if not st.button(action, type="primary", key=f"{key}/record"):
-        return
-    basis = st.session_state[f"{key}/basis"]
-    st.session_state[f"{key}/basis"] = len(case.log)
-    with attempt():
-        if level is None:
-            raise InputError("Choose a point on the scale.")
-        if not name:
-            raise InputError("An opinion needs your name.")
-        if not case.reviewer:
-            session.set_examiner(name)
-        same = last and (last.by, last.record.level, last.record.reasons) == (name, level, reasons)
-        if last and same and not outdated(case, last):
-            session.done("This opinion is recorded already")
-        opinion = Opinion(questioned, writer, level, reasons, bool(case.reviewer), basis, wording)
-        session.current_bench().file.append(opinion)
-        session.done("The opinion was recorded")
-
-
-def show_opinion(entry: Entry[Opinion], stands: bool, note: str = "") -> None:
-    opinion = entry.record
-    with st.container(border=True, gap="xsmall"):
-        term = numbered_term(opinion.level, opinion.wording).capitalize()
-        paragraph(term if stands else f"Since revised: {term}", "strong" if stands else "muted")
-        if opinion.reasons:
-            paragraph(opinion.reasons)
-        paragraph(f"{entry.by}, {moment(entry.at)}. {circumstances(case, entry)} {note}", "muted")
-        if stands and (change := outdated(case, entry)):
-            st.warning(f"{change} It must be recorded again.", icon=":material/history:")
 
 
 def show_own(opinions: list[Entry[Opinion]]) -> None:
@@ -82,19 +28,21 @@ def show_own(opinions: list[Entry[Opinion]]) -> None:
     if not opinions:
         st.caption("None yet. Until there is one, the report is marked as a draft.")
     for entry in reversed(opinions):
-        show_opinion(entry, entry is opinions[-1])
+        show_opinion(case, entry, entry is opinions[-1])
 
 
-def show_reviews(questioned: str, writer: str) -> None:
+def show_reviews(question: Question | None) -> None:
     st.subheader("Review")
-    own, latest = standing(case, questioned, writer), latest_reviews(case, questioned, writer)
-    for entry in reversed(case.opinions(questioned, writer, review=True)):
+    reviews = question.opinions(case, review=True) if question else []
+    own = question.opinions(case)[-1] if question and not question.is_open(case) else None
+    latest = last_words(reviews)
+    for entry in reversed(reviews):
         note = ""
         if own and entry in latest and not outdated(case, entry):
             steps = abs(entry.record.level - own.record.level)
             apart = f"Disagrees: {count(steps, 'step')} from the examiner."
             note = apart if steps else "Agrees with the examiner."
-        show_opinion(entry, entry in latest, note)
+        show_opinion(case, entry, entry in latest, note)
     st.caption(
         "A second examiner sees the exhibits and nothing of your opinion or the machine's result, "
         "in any tab, until they end the review."
@@ -107,19 +55,20 @@ def show_reviews(questioned: str, writer: str) -> None:
                 session.done("The review has started")
 
 
-def during_review(questioned: str, writer: str) -> None:
-    started = case.entries(ReviewStarted)[-1].number
-    reviews = {
-        pair: [entry for entry in case.opinions(*pair, True) if entry.number > started]
-        for pair in case.pairs
-    }
-    given = reviews[questioned, writer]
-    waiting = [pair for pair, own in reviews.items() if not own or outdated(case, own[-1])]
-    if given and waiting and waiting[0] != (questioned, writer):
+def show_form(question: Question | None) -> None:
+    if question:
+        opinion_form(case, question)
+    else:
+        st.info("Choose two or more exhibits, to say whether one person wrote them.")
+
+
+def during_review(question: Question | None) -> None:
+    given = question.opinions(case, review=True) if question else []
+    if given and waiting and waiting[0] != question:
         with header:
-            next_opinion(case, waiting[0])
+            next_question(case, waiting[0])
     with left:
-        opinion_form(questioned, writer, given)
+        show_form(question)
     with right:
         st.subheader(review_title(case))
         st.caption(
@@ -127,8 +76,8 @@ def during_review(questioned: str, writer: str) -> None:
             "your opinion here. Ending the review shows the examiner's work, and is logged."
         )
         for entry in reversed(given):
-            show_opinion(entry, entry is given[-1])
-        if st.button("End the review", type="secondary" if waiting else "primary"):
+            show_opinion(case, entry, entry is given[-1])
+        if st.button("End the review", type="secondary" if waiting or not given else "primary"):
             with attempt():
                 bench.file.append(ReviewEnded())
                 session.done("The review has ended")
@@ -140,21 +89,26 @@ def during_review(questioned: str, writer: str) -> None:
 
 
 header = heading("Reviewer's opinion" if case.reviewer else "Opinion")
-pair = pick_pair(case)
+asked = pick_question(case)
+waiting = [each for each in questions_of(case) if each.is_open(case)]
 left, right = st.columns([2, 1], gap="large")
 if case.reviewer:
-    during_review(*pair)
+    during_review(asked)
 else:
-    if standing(case, *pair):
+    if asked and not asked.is_open(case):
         with header:
-            if others := [other for other in case.pairs if not standing(case, *other)]:
-                next_opinion(case, others[0])
-            elif case.runs(*pair):
+            if waiting:
+                next_question(case, waiting[0])
+            elif (
+                latest_linking(case)
+                if asked.together
+                else case.runs(asked.questioned, asked.writer)
+            ):
                 session.next_step("report", "Go to the report")
             else:
                 session.next_step("comparison", "Go to the comparison")
     with left:
-        opinion_form(*pair, case.opinions(*pair))
+        show_form(asked)
     with right:
-        show_own(case.opinions(*pair))
-        show_reviews(*pair)
+        show_own(asked.opinions(case) if asked else [])
+        show_reviews(asked)

@@ -7,11 +7,13 @@ import streamlit as st
 
 from workbench.app import session
 from workbench.app.drafts import draft_text
-from workbench.app.pickers import need_pair, next_opinion, paged, pick
+from workbench.app.opinions import Question, next_question
+from workbench.app.pickers import need_pair, paged, pick
 from workbench.app.text import attempt, facts, heading, moment, paragraph, plain, table
 from workbench.cases.bench import Bench
 from workbench.cases.case import Case
 from workbench.cases.charts import charts
+from workbench.cases.groups import latest_linking
 from workbench.cases.records import ReportIssued
 from workbench.report.case import (
     case_pairs,
@@ -21,6 +23,7 @@ from workbench.report.case import (
     results_csv,
     results_json,
     stale_results,
+    unsigned,
 )
 from workbench.report.content import Pair
 from workbench.report.laboratory import load_laboratory
@@ -57,18 +60,18 @@ def ask_reasons(case: Case, amended: bool, unreviewed: bool) -> dict[str, str]:
 
 def show_actions(bench: Bench, pairs: list[Pair], stale: bool, review_required: bool) -> None:
     issued = any(not entry.record.draft for entry in bench.case.entries(ReportIssued))
-    unsigned = any(pair.awaits_opinion for pair in pairs)
+    draft_only = unsigned(pairs)
     unreviewed = review_required and any(pair.awaits_review for pair in pairs)
-    closed = unsigned or stale or nothing_to_amend(bench.case)
+    closed = draft_only or stale or nothing_to_amend(bench.case)
     reasons = {} if closed else ask_reasons(bench.case, issued, unreviewed)
     final = "Issue an amended report" if issued else "Issue the report"
     name = f"results {bench.case.details.reference or bench.case.id[:8]}"
     with st.container(horizontal=True):
         issue = st.button(final, type="primary", disabled=closed)
         draft = st.button(
-            "Make a draft", type="primary" if unsigned else "secondary", disabled=stale
+            "Make a draft", type="primary" if draft_only else "secondary", disabled=stale
         )
-        if any(pair.finding for pair in pairs):
+        if any(pair.finding for pair in pairs) or latest_linking(bench.case):
             for label, make, extension, mime in (
                 ("Results as JSON", results_json, ".json", "application/json"),
                 ("Results as CSV", results_csv, ".csv", "text/csv"),
@@ -129,9 +132,10 @@ def show_reports(bench: Bench) -> None:
 
 header = heading("Report")
 current = session.current_bench()
-need_pair(current.case)
+if len(current.case.questioned) < 2:
+    need_pair(current.case)
 pairs = case_pairs(current)
-begun = current.case.entries(ReportIssued) or charts(current.case)
+begun = current.case.entries(ReportIssued) or charts(current.case) or latest_linking(current.case)
 if not begun and not any(pair.finding or pair.opinion for pair in pairs):
     session.dead_end("There is nothing to report yet.", "comparison", "Go to the comparison")
 
@@ -139,15 +143,22 @@ laboratory = load_laboratory()
 table(summary_rows(pairs, laboratory.wording))
 paragraph(questions(pair.finding for pair in pairs), "muted")
 out_of_date = stale_results(current)
-awaited = [(pair.labels[0], pair.writer) for pair in pairs if pair.awaits_opinion]
+awaited = [
+    Question.on(pair.labels) if pair.together else Question(pair.labels[0], pair.writer)
+    for pair in pairs
+    if pair.awaits_opinion
+]
 for sentence in out_of_date:
     st.warning(f"{plain(sentence)} Run it again before making a report.", icon=":material/history:")
 if out_of_date:
     with header:
         session.next_step("comparison", "Go to the comparison")
-elif awaited:
+elif unsigned(pairs):
     with header:
-        next_opinion(current.case, awaited[0])
+        if awaited:
+            next_question(current.case, awaited[0])
+        else:
+            session.next_step("opinion", "Record your opinion")
     st.info(
         "Until each comparison has a current opinion, with reasons, from a named examiner, "
         "only a draft can be made.",
@@ -157,7 +168,7 @@ for pair in pairs:
     if pair.dissent:
         st.warning(
             f"The examiner and the reviewer disagree on {pair.labels[0]} against "
-            f"{plain(pair.writer)}. The report will say so.",
+            f"{plain(pair.writer or ', '.join(pair.labels[1:]))}. The report will say so.",
             icon=":material/call_split:",
         )
 if not laboratory.name:

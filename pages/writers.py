@@ -1,40 +1,26 @@
 """Writers: search the library for a hand, keep the library, and group a pile by likely writer."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import streamlit as st
 
 from core.exhibit import sha256_of
 from workbench.app import session
+from workbench.app.grouping import show_grouping
 from workbench.app.library import show_enrolled, show_enrolment
-from workbench.app.pickers import paged
-from workbench.app.piles import MOST_MEGABYTES, ask_for_pile, picture
-from workbench.app.text import attempt, bullets, count, paragraph, plain
+from workbench.app.piles import MOST_MEGABYTES, picture
+from workbench.app.text import attempt, count, paragraph, plain
 from workbench.cases.records import Details
 from workbench.cases.store import case_of_files
 from workbench.charts.svg import number
-from workbench.documents.sources import Reader, Source
-from workbench.writers.features import FileHand, all_features
-from workbench.writers.grouping import group_files
+from workbench.documents.sources import Source
+from workbench.writers.features import all_features
 from workbench.writers.library import Library
 from workbench.writers.search import Lead, search
 
 CANDIDATES = 5
-GROUPS_A_PAGE = 5
-PICTURES, ACROSS = 6, 3  # of one group
 
 library = Library(session.model())
-
-
-def pictures(hands: Sequence[FileHand], read: Reader) -> None:
-    for start in range(0, min(len(hands), PICTURES), ACROSS):
-        for column, hand in zip(st.columns(ACROSS), hands[start:], strict=False):
-            with column:
-                picture(hand, read)
-    if hands[PICTURES:]:
-        with st.expander(f"{len(hands) - PICTURES:,} more"):
-            bullets([hand.name for hand in hands[PICTURES:]])
 
 
 def open_case(lead: Lead, data: bytes, searched: int) -> None:
@@ -86,45 +72,6 @@ def show_search() -> None:
             if lead.asked.place:
                 paragraph(f"Against {lead.asked.place} of the unknown writing", "strong")
             picture(lead.closest, library.read)
-
-
-def show_grouping() -> None:
-    with st.form("pile", border=False):
-        pile = ask_for_pile("Documents by unknown hands", "pile")
-        pressed = st.form_submit_button("Group by likely writer", type="primary")
-    if pressed:
-        with session.progress() as report:
-            found = group_files(pile.sources(), library.model, pile.read, report)
-        st.session_state.groups = found, pile
-    if "groups" not in st.session_state:
-        return
-    found, pile = st.session_state.groups
-    several = [group for group in found.groups if len(group) > 1]
-    alone = [group[0] for group in found.groups if len(group) == 1]
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.subheader(
-            f"{count(len(several), 'group')}, and {count(len(alone), 'document')} alone",
-            width="stretch",
-        )
-        st.download_button(
-            "Groups as CSV", found.as_csv(), "groups.csv", icon=":material/download:"
-        )
-    st.caption(
-        "A group is a lead, not a finding. A disguised hand can fall into another group. "
-        "Each hand of a file counts as a document."
-    )
-    if found.left_out:
-        with st.expander(
-            f"{count(len(found.left_out), 'document')} could not be placed",
-            icon=":material/warning:",
-        ):
-            bullets([reason for _, reason in found.left_out])
-    titled = [(f"Group {place}", group) for place, group in enumerate(several, 1)]
-    titled += [("Like no other", tuple(alone))] if alone else []
-    for title, group in paged(titled, GROUPS_A_PAGE, "groups"):
-        with st.container(border=True):
-            st.markdown(f"**{title}** · {count(len(group), 'document')}")
-            pictures(group, pile.read)
 
 
 st.title("Writers")

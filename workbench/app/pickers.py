@@ -5,8 +5,7 @@ from typing import Literal, TypeVar
 
 import streamlit as st
 
-from workbench.app.session import dead_end, next_step
-from workbench.app.text import plain
+from workbench.app.session import dead_end
 from workbench.cases.case import Case
 
 T = TypeVar("T")
@@ -93,13 +92,3 @@ def pick_pair(case: Case) -> tuple[str, str]:
     with right:
         writer = pick(case, "writer", "Writer", list(case.writers))
     return questioned, writer
-
-
-def next_opinion(case: Case, pair: tuple[str, str]) -> None:
-    """A button that leads to the opinion on this pair."""
-
-    def choose() -> None:
-        remember(case, "questioned", pair[0])
-        remember(case, "writer", pair[1])
-
-    next_step("opinion", f"Opinion on {pair[0]} and {plain(pair[1])}", before=choose)

@@ -18,6 +18,7 @@ from workbench.cases.changes import vain_undos
 from workbench.cases.charts import charts, holder
 from workbench.cases.database import MIGRATIONS
 from workbench.cases.file import CaseFile
+from workbench.cases.groups import all_groups
 from workbench.cases.log import DamagedCase, read_chain
 from workbench.cases.records import attachment_of
 from workbench.cases.store import CASE_ID, blank_case, case_path, fresh_id, open_case, portable_id
@@ -91,6 +92,7 @@ def _check_sense(case: Case, name: str) -> None:
     try:
         _ = case.details, [case.edits(label) for label in case.exhibits], vain_undos(case)
         _ = [holder(case, c) for each in charts(case).values() for r in each.rows for c in r.clips]
+        _ = all_groups(case)
     except (LookupError, TypeError) as error:
         raise DamagedCase(name, "its log changes things that it never added") from error
 

@@ -51,7 +51,8 @@ def difference(
     then = case.as_of(length)
     before = {held.id: held for held in then.exhibits.values()}
     if any(each not in now or now[each].role != "questioned" for each in questioned):
-        return "The questioned exhibit has been withdrawn, divided or moved"
+        which = "A" if questioned[1:] else "The"
+        return f"{which} questioned exhibit has been withdrawn, divided or moved"
     writers = [{case.id_of(label) for label in labels} for labels in case.writers.values()]
     if references and set(references) not in writers:
         return "The writer's references have changed"

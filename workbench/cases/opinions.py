@@ -3,24 +3,18 @@
 from core.read.text import tidy
 from workbench.cases.case import Case
 from workbench.cases.changes import difference, examined
+from workbench.cases.groups import weakest_level
 from workbench.cases.log import Entry
-from workbench.cases.records import Details, Opinion, ReviewEnded, ReviewStarted, Run
-from workbench.cases.register import Subject
+from workbench.cases.records import Details, Linked, Opinion, ReviewEnded, ReviewStarted, Run
+from workbench.cases.register import NO_WRITER, Subject
 
 
 def same_name(one: str, other: str) -> bool:
     return tidy(one).casefold() == tidy(other).casefold()
 
 
-def standing(case: Case, questioned: str, writer: str) -> Entry[Opinion] | None:
-    """The examiner's last opinion on the pair, unless later work has outdated it."""
-    given = case.opinions(questioned, writer)
-    return given[-1] if given and not outdated(case, given[-1]) else None
-
-
-def latest_reviews(case: Case, questioned: str, writer: str) -> list[Entry[Opinion]]:
-    """Each reviewer's last word on the pair."""
-    reviews = case.opinions(questioned, writer, review=True)
+def last_words(reviews: list[Entry[Opinion]]) -> list[Entry[Opinion]]:
+    """Each reviewer's latest."""
     return [
         entry
         for place, entry in enumerate(reviews, 1)
@@ -33,6 +27,8 @@ def change_of_question(case: Case, length: int, subject: Subject) -> str | None:
     now, then = case.details, case.as_of(length).details
     if _propositions(now) != _propositions(then):
         return "The propositions have changed"
+    if subject.writer == NO_WRITER:
+        return difference(case, length, [subject.questioned, *subject.references], [], examined)
     return difference(case, length, [subject.questioned], subject.references, examined)
 
 
@@ -43,10 +39,10 @@ def _propositions(details: Details) -> tuple[str, ...]:
 def outdated(case: Case, entry: Entry[Opinion]) -> str:
     """Why the opinion no longer rests on the case, as a sentence; empty while it does."""
     change = change_of_question(case, entry.number, case.register.subjects[entry.number])
-    runs = _runs_of_pair(case, entry)
-    seen = [run for run in runs if run.number < entry.number]
+    levels = _suggested(case, entry)
+    seen = [level for number, level in levels if number < entry.number]
     weighed_result = seen and not is_blind(case, entry)
-    if not change and weighed_result and seen[-1].record.level != runs[-1].record.level:
+    if not change and weighed_result and seen[-1] != levels[-1][1]:
         change = "The software's suggestion has changed"
     return f"{change} since this opinion was given." if change else ""
 
@@ -61,7 +57,9 @@ def had_sight(case: Case, name: str, length: int) -> bool:
     for entry in case.log[:length]:
         record = entry.record
         reviewing &= not isinstance(record, ReviewEnded)
-        to_be_seen |= isinstance(record, Run) or (isinstance(record, Opinion) and not record.review)
+        to_be_seen |= isinstance(record, Run | Linked) or (
+            isinstance(record, Opinion) and not record.review
+        )
         if to_be_seen and not reviewing and same_name(entry.by, name):
             return True
         reviewing |= isinstance(record, ReviewStarted)
@@ -84,28 +82,36 @@ def circumstances(case: Case, entry: Entry[Opinion]) -> str:
             "Not a blind review: this person had had the case open with a result or an opinion "
             "in it."
         )
-    runs, subjects = _runs_of_pair(case, entry), case.register.subjects
-    if runs and runs[0].number < entry.number:
+    runs, subjects = _suggested(case, entry), case.register.subjects
+    if runs and runs[0][0] < entry.number:
         return "Recorded after the software's comparison had been run."
+    these = "these exhibits" if entry.record.together else "this pair"
     note = (
-        "Recorded before the software's comparison of this pair was run"
+        f"Recorded before the software's comparison of {these} was run"
         if runs
-        else "Recorded without the software's comparison of this pair"
+        else f"Recorded without the software's comparison of {these}"
     )
-    file = subjects[entry.number].questioned.file
-    earlier = (subjects[run.number] for run in case.entries(Run) if run.number < entry.number)
-    if any(subject.questioned.file == file for subject in earlier):
+    then = case.as_of(entry.number)
+    compared = {subjects[run.number].questioned.file for run in then.entries(Run)}
+    compared |= {case.id_of(q).file for run in then.entries(Linked) for q in run.record.exhibits}
+    if any(case.id_of(label).file in compared for label in entry.record.group):
         return f"{note}, but after another comparison of the same questioned file."
     if picked_by := case.details.picked_by:
-        return f"{note}, but after the {picked_by} that picked the pair."
+        picked = "them" if entry.record.together else "the pair"
+        return f"{note}, but after the {picked_by} that picked {picked}."
     return f"{note}."
 
 
-def _runs_of_pair(case: Case, entry: Entry[Opinion]) -> list[Entry[Run]]:
+def _suggested(case: Case, entry: Entry[Opinion]) -> list[tuple[int, int]]:
+    """The entry's number and the level, for each run on what the opinion is about."""
+    if entry.record.together:
+        linkings = case.entries(Linked)
+        levels = ((e.number, weakest_level(case, e.record, entry.record.group)) for e in linkings)
+        return [(number, level) for number, level in levels if level is not None]
     subjects = case.register.subjects
     own = subjects[entry.number]
     return [
-        run
+        (run.number, run.record.level)
         for run in case.entries(Run)
         if (subjects[run.number].questioned, subjects[run.number].writer)
         == (own.questioned, own.writer)

@@ -5,6 +5,7 @@ A record names an exhibit by its label and a writer by their name, as they were 
 """
 
 from dataclasses import dataclass, field
+from itertools import combinations
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -36,8 +37,8 @@ class Details:
     same_writer: str = "The writer of the reference writing wrote the questioned writing."
     different_writer: str = "Someone else wrote the questioned writing."
     synthetic: bool = False
-    # A case opened from a screening or a search, and from how many pairs or writers.
-    picked_by: Literal["", "screening", "search"] = ""
+    # A case opened from a screening, a search or a pile, and from how many pairs, writers or files.
+    picked_by: Literal["", "screening", "search", "grouping"] = ""
     picked_from: int = 0
     alternative: Alternative = ""  # who the "someone else" of the second proposition is
 
@@ -230,6 +231,24 @@ class Run:
 
 
 @dataclass(frozen=True)
+class Linked:
+    """The questioned exhibits were compared, each with each. `findings` is their results' hash."""
+
+    exhibits: tuple[ExhibitLabel, ...]
+    levels: tuple[Annotated[int, Field(ge=-4, le=4)], ...]  # of `pairs`
+    groups: tuple[tuple[ExhibitLabel, ...], ...]
+    basis: int  # the length of the log when the exhibits were read
+    software_version: str
+    method: str
+    findings: Sha256
+    action: Literal["linked"] = "linked"
+
+    @property
+    def pairs(self) -> list[tuple[str, str]]:
+        return list(combinations(self.exhibits, 2))
+
+
+@dataclass(frozen=True)
 class Ruled:
     """The examiner overrules a doubt of the machine's, or with `holds` false takes that back."""
 
@@ -252,7 +271,13 @@ class Opinion:
     review: bool = False
     basis: int | None = None  # the length of the log that their screen showed; None: all of it
     wording: Literal["nine-point", "support"] = "nine-point"
+    # With these other questioned exhibits and no writer: whether one person wrote them all.
+    together: tuple[ExhibitLabel, ...] = ()
     action: Literal["opinion"] = "opinion"
+
+    @property
+    def group(self) -> tuple[str, ...]:
+        return self.questioned, *self.together
 
 
 @dataclass(frozen=True)
@@ -295,6 +320,7 @@ Record = (
     | Observation
     | Charted
     | Run
+    | Linked
     | Ruled
     | Opinion
     | ReviewStarted
@@ -307,4 +333,6 @@ def attachment_of(record: Record) -> str | None:
     """The hash of the stored file that a record refers to."""
     if isinstance(record, ExhibitRecord | ReportIssued):
         return record.sha256
+    if isinstance(record, Linked):
+        return record.findings
     return record.finding if isinstance(record, Run) else None

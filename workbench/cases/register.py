@@ -17,6 +17,7 @@ from workbench.cases.records import Facts, Region, Role
 
 PREFIXES: dict[Role, str] = {"questioned": "Q", "reference": "K"}
 FIRST_PART = "a"
+NO_WRITER = 0  # of a group, whose other exhibits stand as its references
 
 
 class ExhibitId(NamedTuple):
@@ -114,6 +115,9 @@ class Register:
                 self._divide(self.held[self.ids[record.exhibit].whole], record)
             case records.PartsMerged():
                 self._merge(self._named(record.part).id, self._named(record.into).id)
+            case records.Opinion(together=others) if others:
+                ids = tuple(self.ids[label] for label in others)
+                self.subjects[number] = Subject(self.ids[record.questioned], NO_WRITER, ids)
             case records.Run() | records.Ruled() | records.Opinion():
                 self.subjects[number] = Subject(
                     self.ids[record.questioned],

@@ -13,12 +13,17 @@ from workbench.cases.charts import next_number, versions
 from workbench.cases.format_1 import SetUpPage
 from workbench.cases.opinions import change_of_question, is_examiner
 from workbench.cases.records import Details, Facts, Record, Role
-from workbench.cases.register import FIRST_PART, Held, Subject
+from workbench.cases.register import FIRST_PART, NO_WRITER, Held, Subject
 from workbench.charts.chart import Clip, Row
 
 # What only the examiner does. During a review the log would credit it to the reviewer.
 _EXAMINERS_OWN = (
-    records.Run | records.Ruled | records.Observation | records.Charted | records.ReportIssued
+    records.Run
+    | records.Linked
+    | records.Ruled
+    | records.Observation
+    | records.Charted
+    | records.ReportIssued
 )
 _CHANGED_MEANWHILE = "The case has just been changed in another tab. Look at it, and try again."
 
@@ -106,6 +111,8 @@ def _check_work(case: Case, record: Record) -> None:
             _need(record.effective is not None, "An undo must say whether it had an effect.")
         case records.Run():
             _need((record.questioned, record.writer) in case.pairs, _CHANGED_MEANWHILE)
+        case records.Linked():
+            _need(set(record.exhibits) <= set(case.questioned), _CHANGED_MEANWHILE)
         case records.Ruled():
             subject = _subject(case, record)
             if record.ruling == "separate_writings" and record.holds:
@@ -162,7 +169,7 @@ def _check_separate(case: Case, subject: Subject) -> None:
 
 
 def _check_opinion(case: Case, opinion: records.Opinion) -> None:
-    subject = _subject(case, opinion)
+    subject = _group(case, opinion) if opinion.together else _subject(case, opinion)
     _need(
         opinion.review == (case.reviewer is not None),
         "A review has started or ended in another tab. The opinion was not recorded.",
@@ -171,7 +178,7 @@ def _check_opinion(case: Case, opinion: records.Opinion) -> None:
     if opinion.basis is not None:
         shown = case.as_of(opinion.basis).register.references(opinion.writer)
         change = change_of_question(case, opinion.basis, subject)
-        if set(shown) != set(subject.references):
+        if not opinion.together and set(shown) != set(subject.references):
             change = "The writer's references have changed"
         _need(
             not change,
@@ -200,6 +207,16 @@ def _subject(case: Case, record: records.Opinion | records.Ruled) -> Subject:
     register = case.register
     writer, references = register.writer_ids[record.writer], register.references(record.writer)
     return Subject(case.id_of(record.questioned), writer, references)
+
+
+def _group(case: Case, opinion: records.Opinion) -> Subject:
+    group = opinion.group
+    _need(not opinion.writer, "An opinion on a group names no writer.")
+    _need(
+        len(set(group) & set(case.questioned)) == len(group),
+        "Choose different questioned exhibits.",
+    )
+    return Subject(case.id_of(group[0]), NO_WRITER, tuple(map(case.id_of, opinion.together)))
 
 
 def _check_writer(role: Role, writer: str) -> None:

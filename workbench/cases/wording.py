@@ -7,6 +7,7 @@ from core.evidence.miss_rate import miss_rate_text
 from workbench.cases import records
 from workbench.cases.case import Case
 from workbench.cases.changes import vain_undos
+from workbench.cases.groups import group_name
 from workbench.cases.log import Entry
 from workbench.cases.opinions import had_sight
 from workbench.results.finding import NO_RESULT, level_text, log_lr_text
@@ -87,6 +88,13 @@ def describe(case: Case, entry: Entry[records.Record]) -> str:
                 + f"method {record.method}, " * bool(record.method)
                 + f"tolerated miss rate {miss_rate_text(record.miss_rate)}"
             )
+        case records.Linked(exhibits, _, groups):
+            found = "; ".join(map(group_name, groups))
+            return (
+                f"Compared {len(exhibits)} questioned exhibits with each other. "
+                f"Groups: {found or 'none'}\n"
+                f"Software {record.software_version}, method {record.method}"
+            )
         case records.Ruled(questioned, writer, ruling, reason, holds):
             verb = "Ruled" if holds else "Took back the ruling"
             return f"{verb}, on {questioned} and {writer}, that {RULINGS[ruling]}\n{reason}".strip()
@@ -97,7 +105,8 @@ def describe(case: Case, entry: Entry[records.Record]) -> str:
                 if record.wording == "nine-point"
                 else f"{level:+d} on the scale of support"
             )
-            return f"{kind} on {questioned} and {writer}: {term}\n{reasons}".strip()
+            about = group_name(record.group if record.together else (questioned, writer))
+            return f"{kind} on {about}: {term}\n{reasons}".strip()
         case records.ReviewStarted(reviewer):
             return f"Handed the case to {reviewer} for review"
         case records.ReviewEnded():
@@ -175,6 +184,11 @@ def _changes(changes: Mapping[str, str]) -> str:
 def picked_from_many(details: records.Details) -> list[str]:
     if not details.picked_by:
         return []
+    if details.picked_by == "grouping":
+        return [
+            f"These exhibits come from a pile of {details.picked_from:,}, which was grouped first. "
+            "Among many, some will look alike by chance, and no ratio makes allowance for that."
+        ]
     among = "screened pairs" if details.picked_by == "screening" else "writers searched"
     return [
         f"This pair was picked from {details.picked_from:,} {among}. Among many, some will look "

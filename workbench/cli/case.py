@@ -86,6 +86,7 @@ def report(case_id: str, out: Path, model: Path | None) -> None:
     """Make a draft report. Comparisons that have gone stale are run again, and logged."""
     from core.model import load_model
     from workbench.cases.bench import Bench
+    from workbench.cases.linking import run_linking, stale_linking
     from workbench.cases.store import open_case
     from workbench.report.case import issue_report
 
@@ -96,6 +97,9 @@ def report(case_id: str, out: Path, model: Path | None) -> None:
         if (runs := bench.case.runs(*pair)) and (stale := bench.stale(runs[-1].record)):
             print(_printable(f"Comparing {' with '.join(pair)} again. {stale}"), file=sys.stderr)
             bench.run(*pair, runs[-1].record.miss_rate)
+    if not bench.case.reviewer and (stale := stale_linking(bench)):
+        print(f"Comparing each with each again. {stale}", file=sys.stderr)
+        run_linking(bench)
     made = issue_report(Bench.of(file, loaded), draft=True)
     write_file(out, file.attachment(made.sha256))
     print(_printable(f"Draft {made.report_id} is in the case, and in {out}."))

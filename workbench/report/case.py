@@ -1,15 +1,21 @@
 """A case's report, and its results as data."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
 from core.errors import InputError
+from core.evidence.finding import Finding
 from core.exhibit import sha256_of
 from workbench import __version__
 from workbench.cases.bench import Bench
 from workbench.cases.case import Case
+from workbench.cases.groups import all_groups, group_opinions
+from workbench.cases.linking import Links, stale_linking
 from workbench.cases.log import Entry
-from workbench.cases.opinions import circumstances, is_blind, latest_reviews, outdated
+from workbench.cases.opinions import circumstances, is_blind, last_words, outdated
 from workbench.cases.records import Opinion, ReportIssued, Run
 from workbench.jobs.progress import Progress, quietly
 from workbench.report.case_record import changes_since, history, listed
@@ -23,25 +29,35 @@ from workbench.storage.output import json_text
 
 
 def case_pairs(bench: Bench) -> list[Pair]:
-    """Every questioned exhibit against every writer, each with its latest result and opinion."""
+    """Every questioned exhibit against every writer, and then every group of questioned exhibits.
+
+    Each has its latest result and opinion.
+    """
     case, pairs = bench.case, []
     for questioned, writer in case.pairs:
         run = _latest_run(case, questioned, writer)
-        opinions = [_signed(case, entry) for entry in case.opinions(questioned, writer)]
-        reviews = case.opinions(questioned, writer, review=True)
-        latest = latest_reviews(case, questioned, writer)
-        pairs.append(
-            Pair(
-                labels=(questioned, *case.writers[writer]),
-                writer=writer,
-                finding=bench.finding(run) if run else None,
-                opinion=opinions[-1] if opinions else None,
-                earlier_opinions=opinions[:-1],
-                reviews=[_signed(case, entry) for entry in latest],
-                earlier_reviews=[_signed(case, entry) for entry in reviews if entry not in latest],
-            )
+        pair = Pair(
+            (questioned, *case.writers[writer]), writer, bench.finding(run) if run else None
         )
+        pairs.append(_with_opinions(case, pair, partial(case.opinions, questioned, writer)))
+    links = Links.of(bench)
+    for group in all_groups(case):
+        weakest, finding = (links and links.weakest(group)) or ((), None)
+        pair = Pair(group, "", finding, together=True, weakest=weakest)
+        pairs.append(_with_opinions(case, pair, partial(group_opinions, case, group)))
     return pairs
+
+
+def _with_opinions(case: Case, pair: Pair, given: Callable[[bool], list[Entry[Opinion]]]) -> Pair:
+    opinions, reviews = [_signed(case, entry) for entry in given(False)], given(True)
+    latest = last_words(reviews)
+    return replace(
+        pair,
+        opinion=opinions[-1] if opinions else None,
+        earlier_opinions=opinions[:-1],
+        reviews=[_signed(case, entry) for entry in latest],
+        earlier_reviews=[_signed(case, entry) for entry in reviews if entry not in latest],
+    )
 
 
 def stale_results(bench: Bench) -> list[str]:
@@ -50,7 +66,12 @@ def stale_results(bench: Bench) -> list[str]:
         f"{questioned} against {writer}: {reason}"
         for questioned, writer in bench.case.pairs
         if (run := _latest_run(bench.case, questioned, writer)) and (reason := bench.stale(run))
-    ]
+    ] + list(filter(None, [stale_linking(bench)]))
+
+
+def unsigned(pairs: Sequence[Pair]) -> bool:
+    """Whether only a draft can be made."""
+    return any(pair.awaits_opinion for pair in pairs) or not any(pair.opinion for pair in pairs)
 
 
 def changed_since(case: Case, report: Entry[ReportIssued]) -> bool:
@@ -76,9 +97,11 @@ def issue_report(
         raise InputError("The case is in review, which hides its results. End the review first.")
     if stale := stale_results(bench):
         raise InputError(f"{stale[0]} Run it again before making a report.")
-    if not pairs or not (draft or any(pair.finding or pair.opinion for pair in pairs)):
+    links = Links.of(bench)
+    comparable = pairs or len(case.questioned) > 1
+    if not comparable or not (draft or links or any(p.finding or p.opinion for p in pairs)):
         raise InputError("There is nothing to report yet. Add the exhibits, and compare them.")
-    draft = draft or any(pair.awaits_opinion for pair in pairs)
+    draft = draft or unsigned(pairs)
     issued, laboratory = _issued(case), load_laboratory()
     replaced = issued[-1] if issued and not draft else None
     unreviewed = not draft and laboratory.review_required and any(p.awaits_review for p in pairs)
@@ -110,6 +133,7 @@ def issue_report(
         why_unreviewed=why_unreviewed.strip() if unreviewed else "",
         charts=reported_charts(bench),
         places=observed_places(bench),
+        links=links,
         laboratory=laboratory,
     )
     pdf = render(report)
@@ -122,11 +146,17 @@ def issue_report(
 
 def results_json(bench: Bench) -> str:
     case = bench.case
-    compared, others = [], []
+    links, compared, others, groups = Links.of(bench), [], [], []
     for pair in case_pairs(bench):
         reviews = [_review(pair, review) for review in pair.reviews]
         columns = _columns(bench, pair) | {"reviews": reviews}
-        if pair.finding:
+        if pair.together:
+            own = {
+                name: columns[name] for name in columns if name.startswith(("opinion", "review"))
+            }
+            found = links is not None and pair.labels in links.groups
+            groups.append({"exhibits": pair.labels, "found_by_software": found} | own)
+        elif pair.finding:
             compared.append(columns | finding_json(pair.finding))
         else:
             others.append(columns)
@@ -142,6 +172,8 @@ def results_json(bench: Bench) -> str:
             ],
             "comparisons": compared,
             "not_compared": others,
+            "groups": groups,
+            "links": [columns | finding_json(finding) for columns, finding in _links(bench)],
         }
     )
 
@@ -149,8 +181,20 @@ def results_json(bench: Bench) -> str:
 def results_csv(bench: Bench) -> bytes:
     """The row of a pair has its last standing review, and counts those that disagree."""
     log = {"log_length": len(bench.case.log), "log_head": bench.case.head}
-    compared = ((pair, pair.finding) for pair in case_pairs(bench) if pair.finding)
-    return finding_csv([(_columns(bench, pair) | log, finding) for pair, finding in compared])
+    rows = [
+        (_columns(bench, p), p.finding) for p in case_pairs(bench) if p.finding and not p.together
+    ]
+    rows += _links(bench)
+    blank = dict.fromkeys(rows[0][0]) if rows else {}
+    return finding_csv([(blank | columns | log, finding) for columns, finding in rows])
+
+
+def _links(bench: Bench) -> list[tuple[dict[str, Any], Finding]]:
+    links, stale = Links.of(bench), stale_linking(bench)
+    return [
+        ({"questioned": first, "reference": second, "stale": stale}, finding)
+        for (first, second), finding in (links.findings.items() if links else ())
+    ]
 
 
 def _columns(bench: Bench, pair: Pair) -> dict[str, Any]:

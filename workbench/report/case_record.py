@@ -8,6 +8,7 @@ from core.words.edits import page_scale, page_setup
 from workbench.cases import records
 from workbench.cases.case import Case
 from workbench.cases.changes import vain_undos
+from workbench.cases.groups import all_groups, as_group
 from workbench.cases.log import Entry
 from workbench.cases.wording import describe, run_ratio
 from workbench.charts.specimen import Specimen
@@ -58,6 +59,12 @@ def history(case: Case, wording: Wording) -> dict[str, Rows]:
     reported = {
         entry.number for pair in case.pairs for entry in case.on_pair(records.Opinion, *pair)
     }
+    groups = all_groups(case)
+    reported |= {
+        e.number
+        for e in case.entries(records.Opinion)
+        if e.record.together and as_group(case, e.record.group) in groups
+    }
     unreported = [entry for entry in case.entries(records.Opinion) if entry.number not in reported]
     return {
         "Every comparison that was run": [
@@ -73,6 +80,9 @@ def history(case: Case, wording: Wording) -> dict[str, Rows]:
             for entry in case.entries(records.Run)
             for run in [entry.record]
         ],
+        "Every comparison of the questioned exhibits with each other": told(
+            "Run", case.entries(records.Linked)
+        ),
         "Rulings against the software's doubts": told("Ruling", case.entries(records.Ruled)),
         "Observations": [
             _stamp(entry) | {"Observation": f"{entry.record.exhibit}: {entry.record.text}"}

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from core.document import PageSetup
 from core.evidence.finding import Finding
+from workbench.cases.linking import Links
 from workbench.cases.records import Details
 from workbench.charts.specimen import Specimen
 from workbench.report.laboratory import Laboratory, load_laboratory
@@ -53,6 +54,9 @@ class Pair:
     earlier_opinions: Sequence[Signed] = ()
     reviews: Sequence[Signed] = ()  # each reviewer's latest
     earlier_reviews: Sequence[Signed] = ()  # those that their reviewer has since replaced
+    # For a group of questioned exhibits, which has no writer: its finding is its weakest pair's.
+    together: bool = False
+    weakest: Sequence[str] = ()
 
     @property
     def examined(self) -> bool:
@@ -107,4 +111,5 @@ class Report:
     # The examiner's own, as report.charts draws them. A chart takes the place of the software's.
     charts: Sequence[Mapping[str, object]] = ()
     places: Sequence[Mapping[str, object]] = ()
+    links: Links | None = None  # of the questioned exhibits with each other
     laboratory: Laboratory = field(default_factory=load_laboratory)

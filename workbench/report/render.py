@@ -8,6 +8,8 @@ from typing import Any
 from core.evidence.finding import Finding
 from core.evidence.scale import STRONGEST_SUGGESTED, TERMS
 from workbench import __version__
+from workbench.cases.groups import group_name
+from workbench.cases.linking import HOW_GROUPED, Links
 from workbench.cases.wording import field_text, picked_from_many
 from workbench.charts.svg import number
 from workbench.report.content import Pair, Report, Signed
@@ -15,7 +17,15 @@ from workbench.report.exhibits import exhibit_data
 from workbench.report.laboratory import LOGO_PIXELS
 from workbench.report.results import measurement_data, result_data
 from workbench.report.typeset import TEMPLATES, typeset
-from workbench.report.wording import WORDINGS, Wording, conclusion, meaning, numbered_term, term
+from workbench.report.wording import (
+    WORDINGS,
+    Wording,
+    conclusion,
+    group_conclusion,
+    meaning,
+    numbered_term,
+    term,
+)
 from workbench.results.error_rates import MEANINGS
 from workbench.results.finding import NO_RESULT, held_text, ratio_text
 from workbench.results.statement import (
@@ -54,6 +64,7 @@ def render(report: Report) -> bytes:
         "unexamined": [(p.labels[0], p.writer) for p in report.pairs if not p.examined],
         "charts": list(report.charts),
         "places": list(report.places),
+        "links": report.links and _links(report.links),
         "picked": picked_from_many(report.details),
         "scales": [_scale(wording) for wording in dict.fromkeys([laboratory.wording, *given])],
         "signers": _signers(report),
@@ -85,6 +96,8 @@ def summary_rows(pairs: Sequence[Pair], wording: Wording) -> list[dict[str, str]
     rows = []
     for pair in pairs:
         questioned, writer = pair.labels[0], pair.writer or ", ".join(pair.labels[1:])
+        if pair.together:
+            questioned, writer = ", ".join(pair.labels), "each other, by their weakest pair"
         opinion = pair.standing_opinion
         reviews = [_level(r) + ", disagrees" * (r in pair.dissent) for r in pair.second_opinions]
         no_review = "outdated" if any(each.outdated for each in pair.reviews) else "none"
@@ -136,15 +149,16 @@ def _opinions(pair: Pair) -> list[tuple[str, Signed]]:
 
 def _pair(pair: Pair, report: Report) -> dict[str, Any]:
     listed = {each.specimen.label: each for each in report.exhibits}
-    specimens = [listed[label].specimen for label in pair.labels]
-    questioned, *others, last = pair.labels
-    references = f"{', '.join(others)} and {last}" if others else last
+    specimens = [listed[label].specimen for label in pair.weakest or pair.labels]
+    questioned, references = pair.labels[0], group_name(pair.labels[1:])
     finding, opinion = pair.finding, pair.standing_opinion
 
     def signed(each: Signed, **more: object) -> dict[str, object]:
         return vars(each) | {
             "level": _level(each),
-            "conclusion": conclusion(each.level, each.wording, questioned, references),
+            "conclusion": group_conclusion(each.level, each.wording, group_name(pair.labels))
+            if pair.together
+            else conclusion(each.level, each.wording, questioned, references),
             "at": moment(each.at),
             **more,
         }
@@ -156,6 +170,9 @@ def _pair(pair: Pair, report: Report) -> dict[str, Any]:
         "part_of": listed[questioned].part_of,
         "part": listed[questioned].facts.get("Part", ""),
         "references": references,
+        "group": pair.together and group_name(pair.labels),
+        "files": [(label, listed[label].file_name) for label in pair.labels],
+        "weakest": " against ".join(pair.weakest),
         "writer": pair.writer,
         "opinion": opinion and signed(opinion),
         "outdated": pair.opinion.outdated if pair.opinion else "",
@@ -173,7 +190,21 @@ def _pair(pair: Pair, report: Report) -> dict[str, Any]:
         ],
         "result": finding
         and result_data(finding, specimens, report.laboratory.wording, not report.charts),
-        "measurements": None if finding and finding.parts else measurement_data(specimens),
+        "measurements": None
+        if pair.together or (finding and finding.parts)
+        else measurement_data(specimens),
+    }
+
+
+def _links(links: Links) -> dict[str, Any]:
+    columns = [links.exhibits[first : first + 8] for first in range(0, len(links.exhibits), 8)]
+    return {
+        "groups": links.group_rows(),
+        "alone": group_name(links.alone) if links.alone else "",
+        "how": HOW_GROUPED,
+        "question": questions(links.findings.values()),
+        "matrices": list(map(links.matrix, columns)),
+        "abstentions": links.abstentions(),
     }
 
 

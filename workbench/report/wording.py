@@ -43,7 +43,10 @@ def short_terms(wording: Wording) -> dict[int, str]:
     return {level: term(level, wording).partition(" for ")[0] for level in TERMS}
 
 
-def meaning(level: int, wording: Wording) -> str:
+def meaning(level: int, wording: Wording, group: bool = False) -> str:
+    """`group` words it for questioned exhibits among themselves."""
+    if wording == "nine-point" and group:
+        return group_conclusion(level, wording, "them")
     if wording == "nine-point":
         return MEANINGS[level]
     if level == 0:
@@ -64,6 +67,23 @@ def conclusion(level: int, wording: Wording, questioned: str, references: str) -
     return (
         f"The findings give {_SUPPORT[abs(level)]} support for the proposition that {favoured} "
         f"wrote {questioned}, rather than that {other} did."
+    )
+
+
+def group_conclusion(level: int, wording: Wording, exhibits: str) -> str:
+    """A sentence on whether one person wrote all of some exhibits."""
+    if wording == "nine-point":
+        who = "more than one person" if level < 0 else "one person"
+        return _CONCLUSIONS[abs(level)].format(
+            Writer=who.capitalize(), writer=who, writing=exhibits
+        )
+    if level == 0:
+        return f"The findings do not help to tell whether one person wrote {exhibits}."
+    one, several = "one person", "more than one person"
+    favoured, other = (one, several) if level > 0 else (several, one)
+    return (
+        f"The findings give {_SUPPORT[abs(level)]} support for the proposition that {favoured} "
+        f"wrote {exhibits}, rather than that {other} did."
     )
 
 

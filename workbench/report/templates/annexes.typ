@@ -82,7 +82,7 @@
   #listing(data.summary, columns: (auto, 1fr, auto, 1.3fr, 1.3fr, 1.2fr))
   #aside(data.question)
 
-  #for pair in data.pairs {
+  #for pair in data.pairs.filter(pair => pair.group == false) {
     let hands = if pair.result == none { () } else { pair.result.hands }
     if hands.len() == 0 {
       heading(level: 2, pair-name(pair))

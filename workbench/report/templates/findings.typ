@@ -1,6 +1,7 @@
 // One pair in the body of a report: its conclusion for page 1, and its findings.
 #import "/pieces.typ": *
 
+#let these(pair) = if pair.group == false [this pair] else [these exhibits]
 #let by(opinion) = given(opinion.by, otherwise: "No name was given")
 
 #let review-status(pair) = {
@@ -24,7 +25,9 @@
   The examiner's earlier opinion no longer stands. #pair.outdated
 ] else [No examiner has recorded an opinion. The software's result is not one.]
 
-#let whereabouts(pair) = {
+#let whereabouts(pair) = if pair.group != false [
+  Files: #pair.files.map(((label, file)) => [#brief(file, most: 40) (#label)]).join[, ].
+] else {
   let part = if pair.part_of != "" [#if pair.part != "" [(#brief(pair.part)) ]is part of #pair.part_of, which ]
   [#pair.questioned #part;is in the file #brief(pair.file).]
 }
@@ -43,7 +46,8 @@
   let result = pair.result
   facts(width: 18mm, (
     ("Review", review-status(pair)),
-    ("Software", if result == none [Its comparison was not run on this pair.] else {
+    ("Software", if result == none [Its comparison was not run on #these(pair).] else {
+      if pair.group != false [For the weakest pair, #pair.weakest: ]
       result.sentence
       for hand in result.hands { par[*Hand #hand.label (#hand.place).* #hand.result.sentence] }
     }),
@@ -61,7 +65,7 @@
   block(above: 5pt, aside((state + " " + opinion.note).trim()))
 }
 
-#let result-in-words(result, title, level: 2, shared: ()) = [
+#let result-in-words(result, title, level: 2, shared: (), illustrated: true) = [
   #heading(level: level, title)
   #block(breakable: false)[
     #if not result.abstained { verdict(result.level) }
@@ -91,7 +95,7 @@
   ]
   #if result.words.len() > 0 {
     aside[A word without a name was matched by its shape alone. Each picture has its own scale bar.]
-  } else if not result.abstained and data.charts.len() == 0 { aside[The software matched no whole word across the two sides.] }
+  } else if illustrated and not result.abstained and data.charts.len() == 0 { aside[The software matched no whole word across the two sides.] }
 ]
 
 #let findings(pair) = [
@@ -117,11 +121,22 @@
     }
   ]
 
-  #if pair.result == none [The software's comparison was not run on this pair.] else {
+  #if pair.result == none [The software's comparison was not run on #these(pair).] else {
     let shared = (..data.scope, ..data.picked, [The software examined images or pen data, not paper and ink.])
-    result-in-words(pair.result, [The software's result], shared: shared)
+    let title = [The software's result#if pair.group != false [ for the weakest pair, #pair.weakest]]
+    result-in-words(pair.result, title, shared: shared, illustrated: pair.group == false)
     for hand in pair.result.hands {
       result-in-words(hand.result, [The software's result for #hand-name(pair, hand)])
     }
   }
+]
+
+#let linking(links) = if links != none [
+  = Findings: the questioned exhibits against each other
+
+  #links.how
+  #listing(links.groups, columns: (auto, auto, 1fr, 1fr))
+  #for rows in links.matrices { block(breakable: rows.len() > 15, listing(rows, columns: rows.first().len() * (1fr,))) }
+  #aside(links.question)
+  #list(..links.abstentions)
 ]

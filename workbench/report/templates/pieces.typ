@@ -24,6 +24,6 @@
 #let verdict(words) = block(sticky: true, below: 9pt, text(size: 12pt, weight: "bold", capital(words)))
 #let together(body) = block(breakable: false, above: 15pt, width: 100%, body)
 
-#let pair-name(pair) = [#pair.questioned against #if pair.writer == "" { pair.references } else [
+#let pair-name(pair) = if pair.group != false [#pair.group, against each other] else [#pair.questioned against #if pair.writer == "" { pair.references } else [
     #brief(pair.writer) (#pair.references)]]
 #let hand-name(pair, hand) = [#pair.questioned, hand #hand.label (#hand.place)]

@@ -2,7 +2,7 @@
 #import "/pieces.typ": *
 #import "/annexes.typ": annexes
 #import "/charts.typ": own-charts
-#import "/findings.typ": conclusion, findings
+#import "/findings.typ": conclusion, findings, linking
 
 #let details = data.details
 #let laboratory = data.laboratory
@@ -56,7 +56,10 @@
 // Before the pairs, so that it is on page 1 however many they are.
 #for warning in data.warnings { panel(colour: amber, strong(warning)) }
 #for pair in data.pairs { conclusion(pair) }
-#if data.pairs.len() == 0 {
+#if data.links != none and data.links.alone != "" [
+  The software placed #data.links.alone in no group. That eliminates nobody.
+]
+#if data.pairs.len() == 0 and data.links == none {
   panel(colour: amber)[There is none yet: nothing has been compared, and no opinion has been recorded.]
 }
 #if data.unexamined.len() > 0 [
@@ -100,6 +103,10 @@ well each explanation accounts for the findings. It is not the probability that 
   ("Different writers", isolated(details.different_writer)),
   ("The other writer", details.alternative),
 ))
+#if data.links != none or data.pairs.any(pair => pair.group != false) [
+  Where questioned exhibits are set against each other, the propositions are that one person wrote
+  them all, and that more than one did. In each pair, the second exhibit stands as the reference.
+]
 
 = Method
 
@@ -131,6 +138,7 @@ withheld when the exhibits are unsuitable. @technical has the details.
 )
 @pictures pictures each exhibit, identifies its file, and shows what was left out of it.
 
+#linking(data.links)
 #for pair in data.pairs { findings(pair) }
 #own-charts(data.charts, data.places)
 
