@@ -119,7 +119,7 @@ def test_references_that_disagree_are_named_and_hold_back_a_level_until_settled(
     tab.click("Withdraw K2")
     tab.go("Comparison")
     tab.click("Run again")
-    expect(tab.page.locator(".st-key-verdict")).to_contain_text("if two different people")
+    expect(tab.page.locator(".st-key-verdict")).to_contain_text("is by an unrelated writer")
 
 
 def test_one_writing_seen_twice_is_overruled_with_a_reason_and_the_report_says_so(tab, pdf_text):

@@ -76,7 +76,7 @@ def test_markup_in_names_and_notes_stays_text_and_an_altered_case_is_not_opened(
         tab.go(screen)
         check(times)
     tab.click("Run the comparison")
-    check(3)
+    check(2)
     for screen in ("Examine", "Report", "Case file"):
         tab.go(screen)
         check(1)

@@ -15,7 +15,7 @@ def test_a_sample_case_is_compared_and_reported(tab, pdf_text):
     tab.click("Examine side by side")
     tab.click("Go to the comparison")
     tab.click("Run the comparison")
-    sentence = tab.main.get_by_text("times more likely if one person wrote both").inner_text()
+    sentence = tab.main.get_by_text("by the same writer than if").inner_text()
 
     tab.go("Report")
     tab.click("Make a draft")
