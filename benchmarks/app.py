@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 import psutil
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Locator, sync_playwright
 
 from benchmarks.inputs import Inputs
 from benchmarks.timing import Timing
@@ -77,10 +77,34 @@ def _casework(inputs: Inputs, tab: Tab, pages: int) -> Steps:
     yield "run the comparison", partial(tab.click, "Run the comparison")
     for screen in SCREENS:
         yield screen, partial(tab.go, screen)
+    tab.go("Examine")
+    yield from _examining(tab)
     yield "make a draft report", lambda: (tab.go("Report"), tab.click("Make a draft"))
     word = Bench.of(file, load_model()).page("Q1", 0).words[0]
     file.edit("Excluded a word", {"Q1": [Exclude(0, (word.box,), "illegible")]})
     yield "Words, after an edit", partial(tab.go, "Words")
+
+
+def _examining(tab: Tab) -> Steps:
+    """Pictures are drawn as the browser asks for them, after the click has been answered."""
+
+    def press(target: Locator) -> None:
+        target.first.click(force=True)
+        tab.settle()
+
+    def button(name: str) -> Locator:
+        return tab.main.get_by_role("button", name=name)
+
+    yield "show a word's copies", partial(press, tab.page.locator(".words path").nth(12))
+    yield "turn a viewer's page", partial(tab.choose, "Viewer 2", "K3 ·")
+    yield "Search", partial(tab.view, "Search")
+    yield "search for “e”", partial(tab.fill, "Find", "e")
+    press(button("Pick all shown"))
+    yield "add 48 pictures to a chart", partial(press, button("to the chart"))
+    yield "A to Z", partial(tab.view, "A to Z, 0 to 9")
+    yield "shared words", partial(tab.view, "Shared words")
+    yield "Charts", partial(tab.view, "Charts")
+    yield "Measurements", partial(tab.view, "Measurements")
 
 
 def _many_documents(inputs: Inputs, tab: Tab, count: int) -> Steps:

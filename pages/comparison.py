@@ -4,11 +4,11 @@ import streamlit as st
 
 from core.evidence.finding import Finding
 from workbench.app import session
+from workbench.app.distances import show_distances
 from workbench.app.doubts import ruling_form, show_disagreeing, show_parts, show_rulings
 from workbench.app.linking import against_each_other, show_linking
 from workbench.app.matched_words import show_matched_words
 from workbench.app.pickers import need_pair, pick_pair
-from workbench.app.plots import show_plot
 from workbench.app.text import (
     attempt,
     bullets,
@@ -23,7 +23,6 @@ from workbench.cases.linking import Links
 from workbench.cases.log import Entry
 from workbench.cases.records import Run
 from workbench.cases.wording import outcome, picked_from_many
-from workbench.charts.distances import cumulative_plot, distributions_plot
 from workbench.charts.scale import scale_chart
 from workbench.results.error_rates import quoted_basis, quoted_rows
 from workbench.results.finding import (
@@ -134,25 +133,6 @@ def show_verdict(finding: Finding) -> None:
             st.image(scale_chart(finding.level, reach(finding)), width=900)
 
 
-def show_distances(finding: Finding) -> None:
-    st.header("Within and between")
-    tests = finding.tests
-    if tests is None:
-        st.caption("Too little recurs on both sides for the KS and KL tests.")
-        return
-    basis = (
-        f"The tests use {count(tests.clusters, 'cluster')} of whole words."
-        if tests.unit == "words"
-        else "Whole words recur too rarely, so the tests use letter-sized pieces that read alike."
-    )
-    st.caption(f"{basis} If one person wrote both, the two curves should lie close together.")
-    left, right = st.columns(2)
-    with left:
-        show_plot(distributions_plot(tests), "distributions")
-    with right:
-        show_plot(cumulative_plot(tests), "cumulative")
-
-
 def show_provenance(runs: list[Entry[Run]], finding: Finding) -> None:
     if (rates := finding.error_rates) and not finding.abstention:
         with st.expander("Measured error rates for this kind of comparison"):
@@ -232,7 +212,7 @@ def show_result(pair: tuple[str, str], runs: list[Entry[Run]]) -> None:
         st.subheader("Limitations")
         bullets(limitations)
     if not finding.abstention:
-        show_distances(finding)
+        show_distances(bench, run, finding)
         show_matched_words(bench, run, finding)
     show_provenance(runs, finding)
 

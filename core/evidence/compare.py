@@ -149,7 +149,7 @@ class _Weighing:
             observations=()
             if reason
             else (*disguise_signs(circumstances), *fluency_signs(documents, exhibits)),
-            tests=found.tests,
+            tests=found.tests and found.tests.renumbered([0, *self.numbers]),
             ks=Weight(bounded(ks)),
             kl=Weight(bounded(kl)),
             style=Weight(bounded(style)),

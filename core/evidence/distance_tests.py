@@ -83,6 +83,7 @@ def distance_tests(
         ks_p_value=_p_value(np.abs(_gaps(below, coarse)).max(axis=0)),
         kl_divergence=float(divergences[0]),
         kl_p_value=_p_value(divergences),
+        ends=found.pairs[order][np.argsort(between, kind="stable")],
     )
 
 

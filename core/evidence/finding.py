@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from core.arrays import Floats
+import numpy as np
+
+from core.arrays import Floats, Ints
 from core.document import WordAt
 from core.evidence.error_rates import ErrorRates
 from core.evidence.limits import Limit, suggested_level
@@ -40,10 +42,20 @@ class DistanceTests:
     ks_p_value: float
     kl_divergence: float
     kl_p_value: float
+    # For each distance, within ones first, two rows of `places`. Release 0.1 kept neither.
+    ends: Ints | None = None
+    places: Ints | None = None  # (n, 4): a WordAt, and the piece on its page or -1 for the word
 
     @property
     def fewest(self) -> int:
         return min(len(self.within), len(self.between))
+
+    def renumbered(self, documents: Sequence[int]) -> "DistanceTests":
+        """With each document's number replaced by its entry in `documents`."""
+        if self.places is None:
+            return self
+        numbers = np.take(documents, self.places[:, 0])
+        return replace(self, places=np.column_stack([numbers, self.places[:, 1:]]))
 
 
 @dataclass(frozen=True)

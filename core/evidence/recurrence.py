@@ -1,7 +1,7 @@
 """Finding what recurs on both sides, words or else pieces of words, and testing its distances."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,6 +18,8 @@ LOOK_ALIKES = 16  # of each piece
 MOST_OF_A_SIDE = 8  # occurrences in one cluster, so that "the" does not drown the rest
 MOST_OCCURRENCES = 1500
 MOST_PIECES_OF_A_SIDE = 600
+
+Place = tuple[int, int, int, int]  # a row of DistanceTests.places
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +62,7 @@ def recurrence(documents: Sequence[Document], permutations: int = PERMUTATIONS) 
         testable, kept = found.testable()
         if testable.fewest >= FEWEST_DISTANCES:
             words = distance_tests(testable, apart[kept], "words", permutations)
+            words = replace(words, places=np.array([(*at, -1) for at in chosen]))
     enough = words and share_of_words(words.fewest) == 1
     return Recurrence(words, None if enough else _piece_tests(documents, permutations), matches)
 
@@ -102,16 +105,17 @@ def _matches(
 
 
 def _piece_tests(documents: Sequence[Document], permutations: int) -> DistanceTests | None:
-    questioned, reference = _pieces(documents[:1]), _pieces(documents[1:])
+    questioned, reference = _pieces(documents[:1], 0), _pieces(documents[1:], 1)
     if not questioned or not reference:
         return None
-    stretches, texts = zip(*questioned, *reference, strict=True)
+    stretches, texts, places = zip(*questioned, *reference, strict=True)
     vectors = np.array(texts)
     sides = np.arange(len(texts)) < len(questioned)
     found = Occurrences(cluster(vectors, SAME_PIECE), sides, _look_alikes(vectors))
     if found.fewest < FEWEST_DISTANCES:
         return None
-    return distance_tests(found, distances(stretches, found.pairs), "pieces", permutations)
+    tests = distance_tests(found, distances(stretches, found.pairs), "pieces", permutations)
+    return replace(tests, places=np.array(places))
 
 
 def _look_alikes(vectors: Floats) -> Ints:
@@ -127,14 +131,14 @@ def _look_alikes(vectors: Floats) -> Ints:
     return np.argwhere(np.triu(paired | paired.T))
 
 
-def _pieces(documents: Sequence[Document]) -> list[tuple[Stretch, Floats]]:
+def _pieces(documents: Sequence[Document], first: int) -> list[tuple[Stretch, Floats, Place]]:
     pieces = []
-    for page in (page for document in documents for page in document.pages):
-        curves, texts = page.description.curves, page.description.piece_text
-        included = np.array([word.excluded is None for word in page.words], bool)[curves.word]
-        for rows, text in zip(
-            members(np.where(included, curves.piece, -1), len(texts)), texts, strict=True
-        ):
-            if 2 <= len(rows) <= 30:
-                pieces.append(((curves, rows), text))
+    for document, each in enumerate(documents, first):
+        for number, page in enumerate(each.pages):
+            curves, texts = page.description.curves, page.description.piece_text
+            included = np.array([word.excluded is None for word in page.words], bool)[curves.word]
+            for piece, rows in enumerate(members(np.where(included, curves.piece, -1), len(texts))):
+                if 2 <= len(rows) <= 30:
+                    place = document, number, curves.word[rows[0]], piece
+                    pieces.append(((curves, rows), texts[piece], place))
     return [pieces[row] for row in thinned(np.arange(len(pieces)), MOST_PIECES_OF_A_SIDE)]

@@ -64,7 +64,9 @@ def test_a_case_reaches_the_command_lines_result_and_survives_a_restart(
     assert ks[1] == f"D = {result['ks']['statistic']:.3f}"
     assert kl[1] == f"{result['kl']['divergence']:.3f} nats"
     lines = result["ks"], result["kl"], result["style"], result
-    assert [row[3].split()[-1] for row in shown] == [log_lr_text(line["log10_lr"]) for line in lines]
+    assert [row[3].split()[-1] for row in shown] == [
+        log_lr_text(line["log10_lr"]) for line in lines
+    ]
     assert combined[3].startswith(result["at_bound"] or "")
     assert combined[4].startswith(level_text(result["level"]))
     expect(tab.page.locator(".st-key-verdict")).to_contain_text(result["sentence"])

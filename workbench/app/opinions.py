@@ -117,8 +117,7 @@ def opinion_form(case: Case, question: Question) -> None:
         list(TERMS),
         list(TERMS).index(last.record.level) if last else None,
         lambda step: (
-            f"**{numbered_term(step, wording).capitalize()}** "
-            f":gray[{meaning(step, wording, bool(question.together))}]"
+            f"**{numbered_term(step, wording).capitalize()}** :gray[{meaning(step, wording)}]"
         ),
         key=f"{key}/level",
         persist_state="session",

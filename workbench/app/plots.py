@@ -3,6 +3,7 @@
 import plotly.graph_objects as go
 import streamlit as st
 
+from core.arrays import Floats
 from workbench.charts.plot import Axis, Plot, Series
 from workbench.charts.svg import INK, MUTED, PALE
 
@@ -10,10 +11,27 @@ from workbench.charts.svg import INK, MUTED, PALE
 _BUTTONS = [["zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", "resetScale2d"]]
 
 
-def show_plot(plot: Plot, key: str) -> None:
-    """`key` tells it from the other plots on the screen."""
+def show_plot(plot: Plot, key: str, edges: Floats | None = None) -> int | None:
+    """`key` tells it from the other plots. Returns which of the bins with `edges` was clicked."""
     config = {"modeBarButtons": _BUTTONS, "displaylogo": False, "showTips": False}
-    st.plotly_chart(figure(plot), key=key, theme=None, config=config)
+    drawn = figure(plot)
+    if edges is None:
+        st.plotly_chart(drawn, key=key, theme=None, config=config)
+        return None
+    drawn.add_bar(
+        x=(edges[1:] + edges[:-1]) / 2,
+        y=[plot.y.span[1]] * (len(edges) - 1),
+        width=edges[1] - edges[0],
+        marker={"color": MUTED, "opacity": 0},
+        selected={"marker": {"opacity": 0.2}},
+        unselected={"marker": {"opacity": 0}},
+        showlegend=False,
+        hovertemplate="Click to see the pairs near %{x:.2f}<extra></extra>",
+    )
+    clicked = st.plotly_chart(
+        drawn, key=key, theme=None, config=config, on_select="rerun", selection_mode="points"
+    ).selection.points
+    return int(edges[1:-1].searchsorted(clicked[0]["x"])) if clicked else None
 
 
 def figure(plot: Plot) -> go.Figure:

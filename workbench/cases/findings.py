@@ -14,8 +14,8 @@ from core.evidence.finding import DistanceTests, Finding, Part
 # The subclasses below only tell pydantic how to store the arrays, wherever they are nested.
 _Array = Annotated[
     Any,
-    PlainValidator(lambda numbers: np.array(numbers)),
-    PlainSerializer(lambda array: array.tolist()),
+    PlainValidator(lambda numbers: None if numbers is None else np.array(numbers)),
+    PlainSerializer(lambda array: array.tolist(), when_used="unless-none"),
 ]
 
 
@@ -23,6 +23,8 @@ _Array = Annotated[
 class _Tests(DistanceTests):
     within: _Array
     between: _Array
+    ends: _Array = None
+    places: _Array = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from core.arrays import Ints
 from core.document import PageAnalysis
 from core.words.clusters import SAME_WORD
 from core.words.letters import letter_points, spans_of, text_of
@@ -42,6 +43,7 @@ class Occurrence(NamedTuple):
     page: PageAnalysis
     word: int
     letters: range | None = None
+    ink: Ints | None = None  # rows of the page's, for a part that is no letter
 
     @property
     def text(self) -> str:
@@ -49,7 +51,7 @@ class Occurrence(NamedTuple):
 
     def clip(self, whole_word: bool = False) -> Clip:
         word = self.page.words[self.word]
-        points = word.points
+        points = word.points if self.ink is None else self.ink
         if self.letters and not whole_word:
             points = letter_points(self.page, self.word, self.letters)
         return clip_around(self.label, self.page, points, word.line + 1)

@@ -10,9 +10,13 @@ from workbench.charts.plot import Axis, Plot, Series
 from workbench.charts.svg import BLUE, INK, VERMILION
 
 
+def bin_edges(tests: DistanceTests) -> Floats:
+    bins = int(np.clip(2 * np.sqrt(tests.fewest), 8, 30))
+    return np.linspace(*_distances_axis(tests).span, bins + 1)
+
+
 def distributions_plot(tests: DistanceTests) -> Plot:
-    x = _distances_axis(tests)
-    edges = np.linspace(*x.span, int(np.clip(2 * np.sqrt(tests.fewest), 8, 30)) + 1)
+    x, edges = _distances_axis(tests), bin_edges(tests)
     shares = [np.histogram(d, edges)[0] / len(d) for d in (tests.within, tests.between)]
     outlines = [(np.repeat(edges, 2), np.r_[0, np.repeat(share, 2), 0]) for share in shares]
     y = Axis("Share of distances", (0, 1.08 * float(np.max(shares))), shares=True)

@@ -43,10 +43,7 @@ def short_terms(wording: Wording) -> dict[int, str]:
     return {level: term(level, wording).partition(" for ")[0] for level in TERMS}
 
 
-def meaning(level: int, wording: Wording, group: bool = False) -> str:
-    """`group` words it for questioned exhibits among themselves."""
-    if wording == "nine-point" and group:
-        return group_conclusion(level, wording, "them")
+def meaning(level: int, wording: Wording) -> str:
     if wording == "nine-point":
         return MEANINGS[level]
     if level == 0:

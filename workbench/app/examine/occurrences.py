@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import streamlit as st
 from pydantic import TypeAdapter
 
+from workbench.app import session
 from workbench.app.components import component
 from workbench.app.examine.charting import add_rows
 from workbench.app.examine.panes import visit
@@ -20,21 +21,28 @@ _PICKER = component("occurrences", ["tiles.js", "picker.js"], ["tiles.css"])
 
 
 def show_occurrences(
-    bench: Bench, key: str, rows: Mapping[str, tuple[Found, Found]], whole_words: bool = False
+    bench: Bench,
+    key: str,
+    rows: Mapping[str, tuple[Found, Found | None]],
+    whole_words: bool = False,
+    slot: str = "occurrences",
 ) -> None:
-    """Each row has its caption, what is shown, and all that was found. `key` names the search."""
+    """Each row has its caption, what is shown, and all that was found if that is to be counted.
+
+    `key` names the search, and `slot` tells it from others on the screen.
+    """
     case = bench.case
-    sheet = Sheet(bench, Origins(bench), list(sides(case)), 2)
-    drawn = []
+    columns = [side for side in sides(case) if any(side in shown for shown, _ in rows.values())]
+    sheet, drawn = Sheet(bench, Origins(bench), columns, 2), []
     for caption, (shown, found) in rows.items():
         words = [word for side in shown.values() for word in side]
         clips = [word.clip(whole_words) for word in words]
-        notes = {side: _tally(len(shown[side]), len(found[side])) for side in found}
+        notes = {side: _tally(len(shown[side]), len(own)) for side, own in (found or {}).items()}
         drawn.append(sheet.row(caption, clips, [word.text for word in words]) | {"notes": notes})
     result = _PICKER(
-        key="occurrences",
+        key=slot,
         data={
-            "columns": sheet.columns,
+            "columns": columns,
             "id": f"{case.id}/{key}",
             "rows": drawn,
             "chart": not case.reviewer,
@@ -46,7 +54,7 @@ def show_occurrences(
         add_rows(bench, TypeAdapter(list[Row]).validate_python(added))
     if place := result.get("visit"):
         visit(case, TypeAdapter(Clip).validate_python(place))
-        st.rerun()
+        session.go_to("examine")
 
 
 def show_every(bench: Bench, caption: str, found: Found, whole_words: bool = False) -> None:
