@@ -16,7 +16,13 @@ from workbench.cases.bench import Bench
 from workbench.charts.specimen import page_chart
 from workbench.collection import sitting as collect
 from workbench.collection.lock import is_locked
-from workbench.collection.prompts import MOST_ROUNDS, prompt_lines, prompt_sheet, rounds_needed
+from workbench.collection.prompts import (
+    MOST_ROUNDS,
+    SIGNINGS,
+    prompt_lines,
+    prompt_sheet,
+    rounds_needed,
+)
 from workbench.collection.rounds import SOURCE
 
 
@@ -25,7 +31,10 @@ def show_prompt(sitting: collect.Sitting) -> None:
     if number >= total:
         st.success("That was the last line. Thank you. Please hand the device to the examiner.")
         return
-    st.progress(number / total, f"Line {number + 1} of {total}. Copy it in your usual handwriting.")
+    told = f"Line {number + 1} of {total}. Copy it in your usual handwriting."
+    st.progress(
+        number / total, f"Signature {number + 1} of {total}." if sitting.signature else told
+    )
     if take := pen_pad(
         f"collect-{number}-{len(sitting.reopened)}",
         "Next",
@@ -103,29 +112,22 @@ def transcript_of(bench: Bench, labels: list[str]) -> str:
     return "\n".join(filter(None, pages))
 
 
-def set_up() -> None:
-    bench = session.current_bench()
+def asks_for_signatures(bench: Bench) -> bool:
     case = bench.case
-    labels = [k for k, held in case.exhibits.items() if held.facts.source.startswith(SOURCE)]
-    questioned_text = transcript_of(bench, case.questioned)
-    if labels:
-        st.caption(f"Writing from the pen pad is in the case as {', '.join(labels)}.")
-        with header:
-            if case.questioned and not questioned_text:
-                on_questioned = partial(remember, case, "exhibit", case.questioned[0])
-                session.next_step("words", "Name the questioned words", before=on_questioned)
-            else:
-                session.next_step("comparison", "Compare")
-    left, right = st.columns([3, 2], gap="large")
-    with left:
-        offer_questioned(bench)
-    text = left.text_area(
+    kinds = set(map(case.is_signature, case.questioned)) or {
+        case.details.examined_as == "signature"
+    }
+    return kinds.pop() if len(kinds) == 1 else st.toggle("Collect signatures, and not text")
+
+
+def ask_text(suggested: str) -> tuple[str, int]:
+    text = st.text_area(
         "Text to dictate",
-        questioned_text or transcript_of(bench, labels[:1]),
+        suggested,
         height=140,
         placeholder="Type what the questioned writing says.",
     )
-    rounds = left.number_input(
+    rounds = st.number_input(
         "Rounds",
         1,
         MOST_ROUNDS,
@@ -134,12 +136,38 @@ def set_up() -> None:
         width=160,
     )
     if text.strip():
-        with left, attempt():
+        with attempt():
             st.caption(f"{count(len(prompt_lines(text)) * rounds, 'line')} to write in all.")
             sheet = st.cache_data(max_entries=4, show_spinner=False)(prompt_sheet)(text, rounds)
             st.download_button(
                 "Sheet for paper", sheet, "writing-sheet.pdf", icon=":material/print:"
             )
+    return text, rounds
+
+
+def set_up() -> None:
+    bench = session.current_bench()
+    case = bench.case
+    labels = [k for k, held in case.exhibits.items() if held.facts.source.startswith(SOURCE)]
+    questioned_text = transcript_of(bench, case.questioned)
+    signature = asks_for_signatures(bench)
+    if labels:
+        st.caption(f"Writing from the pen pad is in the case as {', '.join(labels)}.")
+        with header:
+            if signature:
+                session.next_step("signatures", "Check the signatures")
+            elif case.questioned and not questioned_text:
+                on_questioned = partial(remember, case, "exhibit", case.questioned[0])
+                session.next_step("words", "Name the questioned words", before=on_questioned)
+            else:
+                session.next_step("comparison", "Compare")
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        offer_questioned(bench)
+        if signature:
+            text, rounds = "", st.number_input("Signatures", 3, 20, SIGNINGS, width=160)
+        else:
+            text, rounds = ask_text(questioned_text or transcript_of(bench, labels[:1]))
     box = right.container(border=True)
     with box:
         writer = ask_writer(case, f"sitter/{case.id}")
@@ -151,7 +179,7 @@ def set_up() -> None:
             with attempt():
                 if pin != again:
                     raise InputError("The two PINs differ. Type them again.")
-                collect.start(bench.file, writer, text, rounds, pin)
+                collect.start(bench.file, writer, text, rounds, pin, signature)
                 st.rerun()
 
 
@@ -176,7 +204,7 @@ if is_locked():
 else:
     st.session_state.at_sitting = False
     header = heading("Collect")
-    st.caption("Have a writer copy the questioned text with a pen on this machine, or on paper.")
+    st.caption("Have a writer sign or copy a text, with a pen on this machine or on paper.")
     if unsaved := collect.current_sitting():
         offer_unsaved(unsaved)
     else:

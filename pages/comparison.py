@@ -9,6 +9,8 @@ from workbench.app.doubts import ruling_form, show_disagreeing, show_parts, show
 from workbench.app.linking import against_each_other, show_linking
 from workbench.app.matched_words import show_matched_words
 from workbench.app.pickers import need_pair, pick_pair
+from workbench.app.signatures.choosing import offer_signature_mode
+from workbench.app.signatures.showing import show_signature_rates, show_signature_result
 from workbench.app.text import (
     attempt,
     bullets,
@@ -39,6 +41,7 @@ from workbench.results.statement import (
     scope,
     sentence,
     unaddressed,
+    unrelated_sentence,
 )
 
 bench = session.current_bench()
@@ -121,14 +124,16 @@ def show_invitation(questioned: str, writer: str) -> None:
             run_pairs([(questioned, writer)])
 
 
-def show_verdict(finding: Finding) -> None:
+def show_verdict(finding: Finding, labels: tuple[str, ...]) -> None:
     with st.container(border=True, key="verdict", horizontal_alignment="center"):
         with st.container(gap="xxsmall"):
             paragraph("The machine's suggestion", "muted")
             paragraph("No result" if finding.abstention else finding.term.capitalize(), "verdict")
-            paragraph(sentence(finding), "lead")
+            paragraph(with_labels(sentence(finding), labels), "lead")
             if held := held_sentence(finding):
                 paragraph(held)
+            if unrelated := unrelated_sentence(finding):
+                paragraph(unrelated)
         if not finding.abstention:
             st.image(scale_chart(finding.level, reach(finding)), width=900)
 
@@ -136,8 +141,11 @@ def show_verdict(finding: Finding) -> None:
 def show_provenance(runs: list[Entry[Run]], finding: Finding) -> None:
     if (rates := finding.error_rates) and not finding.abstention:
         with st.expander("Measured error rates for this kind of comparison"):
-            table(quoted_rows(rates))
-            paragraph(quoted_basis(rates), "muted")
+            if finding.signature:
+                show_signature_rates(finding)
+            else:
+                table(quoted_rows(rates))
+                paragraph(quoted_basis(rates), "muted")
     with st.expander(f"{count(len(runs), 'run')} of this comparison"):
         table(
             [
@@ -190,12 +198,14 @@ def show_result(pair: tuple[str, str], runs: list[Entry[Run]]) -> None:
     meant = case.details.alternative_meant
     if warning := unaddressed(finding, meant):
         st.warning(warning, icon=":material/warning:")
-    show_verdict(finding)
+    labels = run.questioned, *run.references
+    show_verdict(finding, labels)
     show_rulings(bench, pair)
     if not finding.abstention:
         with st.container(key="evidence"):
-            table(evidence_rows(finding), "total")
-            st.caption(ABOUT_THE_LINES)
+            table(evidence_rows(finding), "" if finding.signature else "total")
+            if not finding.signature:
+                st.caption(ABOUT_THE_LINES)
     elif stale:
         table(part_rows(finding))
     else:
@@ -203,7 +213,6 @@ def show_result(pair: tuple[str, str], runs: list[Entry[Run]]) -> None:
     if finding.observations:
         st.subheader("For the examiner to weigh")
         bullets(finding.observations)
-    labels = run.questioned, *run.references
     limitations = [
         with_labels(each, labels) for each in finding.limitations if each != finding.abstention
     ]
@@ -211,7 +220,9 @@ def show_result(pair: tuple[str, str], runs: list[Entry[Run]]) -> None:
     if limitations := [*picked_from_many(case.details), *limitations, *filter(None, [left_out])]:
         st.subheader("Limitations")
         bullets(limitations)
-    if not finding.abstention:
+    if finding.signature:
+        show_signature_result(bench, run, finding)
+    elif not finding.abstention:
         show_distances(bench, run, finding)
         show_matched_words(bench, run, finding)
     show_provenance(runs, finding)
@@ -230,6 +241,8 @@ if unfinished := st.session_state.get(UNFINISHED):
 if len(case.pairs) > 1:
     show_matrix()
 pair = pick_pair(case)
+with st.container(), attempt():
+    offer_signature_mode(bench, pair[0])
 pair_runs = case.runs(*pair)
 if pair_runs:
     with header:

@@ -11,6 +11,7 @@ from workbench.app.intake import intake_form, show_refusals
 from workbench.app.page_panel import page_panel, ruler_key, set_up
 from workbench.app.parts_panel import give_region, hand_marks, part_marks, parts_panel, proposal
 from workbench.app.pickers import pick_exhibit, pick_page
+from workbench.app.signatures.choosing import offer_signature_mode, signature_marks
 from workbench.app.text import attempt, heading, moment, paragraph, plain
 from workbench.app.viewer import Mark, Tool, show_page
 from workbench.cases.division import Hand
@@ -34,6 +35,7 @@ def view(held: Held, number: int, hands: list[Hand]) -> None:
     marks = [Mark(each.box, "excluded", each.reason) for each in page.left_out]
     marks += [Mark(word.box, "excluded", word.excluded) for word in page.words if word.excluded]
     marks += hand_marks(bench, label, number, hands) or part_marks(bench, label, number)
+    marks += signature_marks(bench, label, number)
     tools: list[Tool] = ["move", "crop", "mask", "keep", "part", "ruler"]
     if held.kind == "pen":
         tools.remove("keep")
@@ -80,7 +82,10 @@ with heading("Exhibits"):
     if complete:
         if st.button("Add exhibits", icon=":material/add:"):
             add_exhibits()
-        session.next_step("words", "Check the words")
+        if any(map(case.is_signature, case.questioned)):
+            session.next_step("signatures", "Check the signatures")
+        else:
+            session.next_step("words", "Check the words")
     elif case.questioned and not case.reviewer:
         session.next_step("collect", "Collect references with a pen", primary=False)
     if not complete and len(case.questioned) > 1:
@@ -101,6 +106,8 @@ if case.exhibits:
     with left, attempt():
         with right, st.container():
             hands = proposal(bench, chosen.label)
+        with st.container():
+            offer_signature_mode(bench, chosen.label)
         view(chosen, page_number, hands)
     with right:
         first = "Parts" if hands or chosen.id.part else "Page"

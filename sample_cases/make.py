@@ -13,6 +13,7 @@ from core.ink.inkml import to_inkml
 from core.ink.strokes import moved
 from core.simulation.pages import Disguise, as_scan, disguise
 from core.simulation.synthesis import UNITS_PER_MM, write_text, write_words
+from sample_cases import make_signature
 
 ROUND_WIDTHS_MM = (125, 145, 195)  # dictated text breaks its lines in other places
 GREY_STEP = 16  # sixteen grey levels keep the files small
@@ -111,6 +112,7 @@ def make(sample: Variant, seed: int, folder: Path) -> None:
 def main(root: Path = Path(__file__).parent) -> None:
     for seed, sample in enumerate(SAMPLES):
         make(sample, seed, root / sample.folder)
+    make_signature.make(root / make_signature.FOLDER)
 
 
 if __name__ == "__main__":

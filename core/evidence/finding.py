@@ -11,10 +11,11 @@ from core.document import WordAt
 from core.evidence.error_rates import ErrorRates
 from core.evidence.limits import Limit, suggested_level
 from core.evidence.scale import TERMS, level_of
+from core.evidence.signature_evidence import SignatureEvidence
 
 Decision = Literal["refer", "set_aside"]
 Ruling = Literal["one_hand", "references_agree", "separate_writings"]
-Unit = Literal["words", "pieces"]
+Unit = Literal["words", "pieces", "signatures"]
 
 
 @dataclass(frozen=True)
@@ -122,6 +123,8 @@ class Finding:
     limits: tuple[Limit, ...] = ()  # on the level: those that apply, whether or not they bind
     population: str = ""  # of the unrelated writers, as a noun phrase
     terms: dict[str, float] = field(default_factory=dict)  # of the equation in docs/method.md
+    # Of a signature: `log10_lr` is then against an imitator, and no words are matched.
+    signature: SignatureEvidence | None = None
 
     @property
     def level(self) -> int:

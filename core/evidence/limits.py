@@ -33,7 +33,38 @@ STAND_INS = Limit(
     "Scan against pen was calibrated on pen data rendered as scans. Too few writers have been "
     "seen on both real paper and a real tablet.",
 )
-LIMITS = (ENDS, SIMULATED_DISGUISE, STAND_INS)
+DISGUISE_OR_IMITATION = Limit(
+    "disguise or imitation",
+    -1,
+    4,
+    "A signer who disguises their own signature departs from it as an imitator does, and "
+    "difference alone cannot tell the two apart.",
+)
+SIMPLE_SIGNATURE = Limit(
+    "simple signature", -4, 0, "The signature is so simple that it would be easy to imitate."
+)
+FEW_KNOWNS = Limit(
+    "few knowns",
+    -1,
+    1,
+    "Fewer than five known signatures show too little of how much the signer varies.",
+)
+CROSSED_BY_PRINT = Limit(
+    "crossed by print",
+    0,
+    1,
+    "Much of the signature runs through print, where its line cannot be followed surely. That "
+    "alone can make it differ.",
+)
+LIMITS = (
+    ENDS,
+    SIMULATED_DISGUISE,
+    STAND_INS,
+    DISGUISE_OR_IMITATION,
+    SIMPLE_SIGNATURE,
+    FEW_KNOWNS,
+    CROSSED_BY_PRINT,
+)
 
 
 def suggested_level(log10_lr: float | None, limits: Iterable[Limit]) -> int:

@@ -5,6 +5,7 @@ and dividing it out leaves a third as many.
 """
 
 from collections.abc import Callable
+from functools import partial
 
 import cv2
 import numpy as np
@@ -15,6 +16,7 @@ from core.ink.find_rules import FAINTEST_RULE, Ridge, level_ridges
 
 RULE_LENGTH = 4.5  # heights of the writing
 LEAST_RULING = 3  # shortest rules: less than this in all is a long stroke or two
+PRINTED_LENGTH = 300  # pixels: over less, a hand can be as straight as a printer
 SLANTS = (-1, -0.5, 0, 0.5, 1)  # of the strokes that may cross a rule, as run for rise
 
 
@@ -36,12 +38,35 @@ def without_rules(
     return _without_crumbs(mask_of(clean), band, dark, unit)
 
 
-def _without_level_rules(dark: Image, unit: float) -> tuple[Image, Image, int]:
+def without_straight_rules(dark: Image, unit: float) -> tuple[Image, Image]:
+    """The darkness without even a single rule, and the band in which rules lay.
+
+    Only lines as straight as a printer's go, since a signer may draw a long level one too.
+    """
+    level, across, _ = _without_level_rules(dark, unit, partial(_is_printed, dark.shape[1]))
+    clean, down, _ = _without_level_rules(
+        cv2.transpose(level), unit, partial(_is_printed, len(dark))
+    )
+    return cv2.transpose(clean), cv2.dilate(across | cv2.transpose(down), np.ones((3, 3), np.uint8))
+
+
+def _is_printed(width: int, ridge: Ridge) -> bool:
+    line = np.polyfit(ridge.x, ridge.y, 1)
+    bend = np.quantile(np.abs(ridge.y - np.polyval(line, ridge.x)), 0.9)
+    length = len(ridge.x)
+    if length > 0.95 * width:
+        return bend < length / 700
+    return length > PRINTED_LENGTH and abs(line[0]) < 0.05 and bend < length / 1500
+
+
+def _without_level_rules(
+    dark: Image, unit: float, is_rule: Callable[[Ridge], bool] | None = None
+) -> tuple[Image, Image, int]:
     """The darkness without them, the band in which they lay, and their total length."""
     block = max(4, round(unit / 4))
     offsets = np.arange(-block, block + 1)
     clean, band, total = dark.copy(), np.zeros_like(dark), 0
-    for ridge in level_ridges(dark, block, RULE_LENGTH * unit):
+    for ridge in filter(is_rule, level_ridges(dark, block, RULE_LENGTH * unit)):
         strip = _strip(dark, ridge, offsets)
         bare = _bare_columns(strip, unit)
         if bare is None:

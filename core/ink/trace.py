@@ -70,7 +70,7 @@ def no_ink() -> Ink:
 
 def _trace_pen(page: PenPage, setup: PageSetup, upright: Floats, enlarge: float) -> Ink:
     """Pen data is drawn and traced like a scan, so that both have the same artefacts."""
-    strokes = [part for stroke in page.strokes for part in _visible_parts(stroke, setup)]
+    strokes = visible_strokes(page, setup)
     if not strokes:
         return no_ink()
     lines = [transform(upright, stroke.xy) for stroke in strokes]
@@ -122,6 +122,11 @@ def _with_dynamics(ink: Ink, strokes: list[Stroke]) -> Ink:
     if pressed:
         pressure = np.concatenate([np.asarray(stroke.pressure) for stroke in strokes])[nearest]
     return replace(ink, speed=speed, pressure=pressure)
+
+
+def visible_strokes(page: PenPage, setup: PageSetup) -> list[Stroke]:
+    """The parts of its strokes that lie inside the crop and outside the masks."""
+    return [part for stroke in page.strokes for part in _visible_parts(stroke, setup)]
 
 
 def _visible_parts(stroke: Stroke, setup: PageSetup) -> list[Stroke]:

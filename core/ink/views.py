@@ -12,6 +12,10 @@ from core.ink.frame import scaling, shift, transform
 Region = tuple[int, int, int, int]  # left, top, right, bottom, in the page's pixels
 
 
+def all_of(image: Image) -> Region:
+    return 0, 0, image.shape[1], image.shape[0]
+
+
 def pixels_in(region: Region) -> int:
     """At least 1."""
     return max(1, (region[2] - region[0]) * (region[3] - region[1]))

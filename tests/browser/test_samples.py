@@ -8,7 +8,7 @@ expect = pytest.importorskip("playwright.sync_api").expect
 def test_a_sample_case_is_compared_and_reported(tab, pdf_text):
     tab.visit()
     samples = tab.main.get_by_role("button", name="Open", exact=True)
-    expect(samples).to_have_count(4)
+    expect(samples).to_have_count(5)
     samples.first.click()
     tab.settle()
     tab.click("Check the words")

@@ -13,6 +13,7 @@ from workbench.results.statement import ALTERNATIVES
 
 def request_fields(details: Details) -> dict[str, str]:
     typed = {"title": _line(details, "title", "What the case is about")}
+    typed["examined_as"] = _either(details, "examined_as", ("text", "signature"))
     left, right = st.columns(2)
     with left:
         typed["reference"] = _line(details, "reference")
@@ -32,6 +33,7 @@ def fact_fields(held: Held) -> dict[str, str]:
     if held.role == "reference":
         typed["obtained"] = _either(facts, "obtained", ("requested", "collected"))
     return typed | {
+        "examined_as": _either(facts, "examined_as", ("text", "signature")),
         "form": _either(facts, "form", ("original", "copy")),
         "dated": _date(facts, "dated"),
         "source": _line(facts, "source"),

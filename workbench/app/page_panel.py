@@ -86,6 +86,11 @@ def _show_facts(
 ) -> None:
     kept = [word for word in page.words if not word.excluded]
     found = f"{count(len(kept), 'word')} in {count(len({word.line for word in kept}), 'line')}"
+    if bench.case.is_signature(held.label):
+        places = len(bench.signatures(held.label))
+        found = f"{count(places, 'signature')}, boxed in blue. Crop to correct it." * bool(places)
+    elif not kept:
+        found = ""
     by_examiner = page_scale(bench.case.edits(held.label), page.number) is not None
     if not page.units_per_mm:
         scale = "Millimetres are unknown until you set the scale"
@@ -100,7 +105,7 @@ def _show_facts(
     facts(
         {
             "Kind": "Scan" if held.kind == "scan" else f"Pen data, {page.strokes:,} strokes",
-            "Writing": found if kept else "None found",
+            "Writing": found or "None found",
             "Left out": "\n".join(f"{why}, in {count(n, 'place')}" for why, n in reasons.items()),
             "Poor copy": ", ".join(page.damage),
             "Scale": scale + origin * bool(page.units_per_mm),

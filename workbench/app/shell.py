@@ -22,6 +22,7 @@ SECTIONS = {
         ("exhibits", "Exhibits", "description"),
         ("collect", "Collect", "stylus_note"),
         ("words", "Words", "match_word"),
+        ("signatures", "Signatures", "signature"),
         ("examine", "Examine", "compare"),
         ("comparison", "Comparison", "balance"),
         ("opinion", "Opinion", "rate_review"),
@@ -35,8 +36,9 @@ SECTIONS = {
     "Verification": (("enrol", "Enrol", "person_add"), ("verify", "Verify", "how_to_reg")),
     "Method": (("validation", "Validation", "monitoring"), ("laboratory", "Laboratory", "domain")),
 }
+TEXT_SCREENS = ("words", "examine")
 # All that a blind reviewer may see. A screen that is not named here is closed to them.
-BLIND_SCREENS = ("cases", "exhibits", "words", "examine", "opinion")
+BLIND_SCREENS = ("cases", "exhibits", "words", "signatures", "examine", "opinion")
 # Addresses that lead to a view of the Examine screen.
 EXAMINE_VIEWS = {"measurements": "Measurements", "charts": "Charts"}
 
@@ -56,7 +58,7 @@ def show_app() -> None:
     case, failure = _open_case()
     blind = case is not None and case.reviewer is not None
     menu = {
-        section: [_page(*screen, blind) for screen in screens]
+        section: [_page(*screen, blind, _idle_screens(case)) for screen in screens]
         for section, screens in SECTIONS.items()
     }
     menu["Casework"] += [
@@ -78,10 +80,23 @@ def show_app() -> None:
     screen.run()
 
 
-def _page(name: str, title: str, icon: str, blind: bool) -> st.Page:
+def _idle_screens(case: Case | None) -> tuple[str, ...]:
+    """Those that have nothing to show of this case, and so are left out of the menu."""
+    kinds = set(map(case.is_signature, case.exhibits)) if case else set()
+    if True not in kinds:
+        return ("signatures",)
+    return () if False in kinds else TEXT_SCREENS
+
+
+def _page(name: str, title: str, icon: str, blind: bool, idle: tuple[str, ...]) -> st.Page:
     if blind and name not in BLIND_SCREENS:
         return st.Page(_closed, title=title, url_path=name, visibility="hidden")
-    return st.Page(session.screen_path(name), title=title, icon=f":material/{icon}:")
+    return st.Page(
+        session.screen_path(name),
+        title=title,
+        icon=f":material/{icon}:",
+        visibility="hidden" if name in idle else "visible",
+    )
 
 
 def _examine(view: str) -> None:

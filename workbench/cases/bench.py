@@ -9,13 +9,14 @@ from core.analysis.page import ANOTHER_PART, with_words
 from core.document import Document, PageAnalysis, PageSetup
 from core.errors import InputError
 from core.evidence.compare import compare
-from core.evidence.finding import Finding
+from core.evidence.finding import Finding, Rulings
 from core.evidence.hands import find_hands
 from core.evidence.miss_rate import DEFAULT_MISS_RATE
 from core.exhibit import Exhibit, Page, sha256_of
 from core.model import Model
 from core.read import read_exhibit
 from core.read.layers import LAYER
+from core.signatures.compare import compare_signatures
 from core.words.edits import WordEdit, page_scale, page_setup, word_edits
 from workbench import __version__
 from workbench.cases.case import Case
@@ -24,9 +25,11 @@ from workbench.cases.division import Hand, parts_of_words
 from workbench.cases.file import CaseFile
 from workbench.cases.findings import dump_finding, load_finding
 from workbench.cases.records import Run, Undone
+from workbench.cases.signatures import signature_setup
 from workbench.charts.exhibit import page_picture
 from workbench.charts.specimen import Specimen
 from workbench.documents.analysis import analysed_page
+from workbench.documents.signatures import Signed, as_page, likely, signed_on
 from workbench.jobs.progress import Progress, quietly
 from workbench.results.statement import EARLIER_METHOD, held_by, limit_names
 from workbench.storage import cache
@@ -123,12 +126,36 @@ class Bench:
     def specimens(self, labels: Sequence[str], progress: Progress = quietly) -> list[Specimen]:
         documents = zip(labels, self.documents(labels, progress), strict=True)
         return [
-            Specimen(label, self.exhibit(label), document, self._source(label))
+            Specimen(
+                label,
+                self.exhibit(label),
+                document,
+                self._source(label),
+                self.signed(label),
+                self.case.is_signature(label),
+            )
             for label, document in documents
         ]
 
+    def signatures(self, label: str) -> list[Signed]:
+        """What could be the signature of an exhibit that is examined as one, in reading order."""
+        case, found = self.case, []
+        dated = case.register.held[case.id_of(label)].facts.dated
+        for number in self.page_numbers(label) if case.is_signature(label) else ():
+            scale = page_scale(case.edits(label), number)
+            for each in self._signed_on(label, number, signature_setup(case, label, number)):
+                found.append(replace(each.at_scale(scale) if scale else each, dated=dated))
+        return likely(found)
+
+    def signed(self, label: str) -> Signed | None:
+        """None also where there are several, until the examiner has chosen."""
+        found = self.signatures(label)
+        return found[0] if len(found) == 1 else None
+
     def hands(self, label: str, progress: Progress = quietly) -> list[Hand]:
         """The hands of an exhibit that has several; none if it has one."""
+        if self.case.is_signature(label):
+            return []
 
         def find() -> list[Hand]:
             found = find_hands(self.documents([label], progress)[0], self.model)
@@ -149,15 +176,9 @@ class Bench:
             raise InputError("Choose a questioned exhibit and a writer who has references.")
         references = self.case.writers[writer]
         labels = (questioned, *references)
-        documents = self.documents(labels, progress)
-        progress(f"Comparing {questioned} with {', '.join(references)}", 0, 1)
-        # The pen's movement is measured on a whole file, and so says nothing of one part.
-        divided = any(self.case.id_of(label).part for label in labels)
-        exhibits = [] if divided else [self.exhibit(label) for label in labels]
         ruled = rulings(self.case, questioned, writer)
-        finding = compare(
-            documents[0], documents[1:], self.model, miss_rate, exhibits, rulings=ruled
-        )
+        weigh = self._weigh_signatures if self.case.is_signature(questioned) else self._weigh_text
+        finding = weigh(labels, miss_rate, ruled, progress)
         stored = dump_finding(finding)
         run = Run(
             questioned=questioned,
@@ -179,6 +200,30 @@ class Bench:
         )
         self.file.append(run, stored)
         return run
+
+    def _weigh_text(
+        self, labels: Sequence[str], miss_rate: float, ruled: Rulings, progress: Progress
+    ) -> Finding:
+        documents = self.documents(labels, progress)
+        progress(f"Comparing {labels[0]} with {', '.join(labels[1:])}", 0, 1)
+        # The pen's movement is measured on a whole file, and so says nothing of one part.
+        divided = any(self.case.id_of(label).part for label in labels)
+        exhibits = [] if divided else [self.exhibit(label) for label in labels]
+        return compare(documents[0], documents[1:], self.model, miss_rate, exhibits, rulings=ruled)
+
+    def _weigh_signatures(
+        self, labels: Sequence[str], miss_rate: float, ruled: Rulings, progress: Progress
+    ) -> Finding:
+        described = []
+        for done, label in enumerate(labels):
+            progress("Finding the signatures", done, len(labels))
+            if len(found := self.signatures(label)) > 1:
+                raise InputError(
+                    f"{label} has {len(found)} pieces of handwriting that could be signatures. "
+                    "Choose among them on the Signatures screen."
+                )
+            described.append(found[0].described if found else None)
+        return compare_signatures(described[0], described[1:], self.model, miss_rate, ruled)
 
     def finding(self, run: Run) -> Finding:
         return load_finding(self.file.attachment(run.finding, "a stored result"))
@@ -226,7 +271,21 @@ class Bench:
                 page_picture(self._source(label), number, lambda: page)
             return page
 
-        return analysed_page(held.sha256, number, read, self.model, setup, edits, held.columns)
+        if not self.case.is_signature(label):
+            return analysed_page(held.sha256, number, read, self.model, setup, edits, held.columns)
+        own = signature_setup(self.case, label, number)
+        own = replace(own, rotation=setup.rotation, mirrored=setup.mirrored)
+
+        def page() -> PageAnalysis:
+            best = max(self._signed_on(label, number, own), key=lambda s: s.merit, default=None)
+            return as_page(best, number, read(), own, self.model)
+
+        key = "signed page", held.sha256, held.columns, number, own, self.model.version
+        return cache.cached(key, page), ()
+
+    def _signed_on(self, label: str, number: int, setup: PageSetup) -> tuple[Signed, ...]:
+        held, pages = self.case.whole_of(label), self.exhibit(label).pages
+        return signed_on(held.sha256, number, lambda: pages[number], setup, held.columns)
 
 
 @dataclass(frozen=True)

@@ -98,6 +98,10 @@ class Case:
         """Each questioned exhibit's label with each known writer."""
         return list(product(self.questioned, self.writers))
 
+    def is_signature(self, label: str) -> bool:
+        own = self.register.held[self.id_of(label)].facts.examined_as
+        return (own or self.details.examined_as) == "signature"
+
     def id_of(self, label: str) -> ExhibitId:
         """Any label that the exhibit has ever had will do."""
         return self.register.ids[label]

@@ -30,13 +30,15 @@ def examined(case: Case, label: str) -> object:
         regions = [(r.area, r.part == letter) for r in case.regions(label, number) if letter]
         excluded = [edit for edit in word_edits(edits, number) if isinstance(edit, Exclude)]
         pages.append((number, setup.crop, setup.masks, setup.keeps, regions, excluded))
-    return pages
+    return pages, case.is_signature(label)
 
 
 def weighed(case: Case, label: str) -> object:
     """Equal for as long as a comparison would find the same words in the exhibit."""
     edits, numbers = case.edits(label), case.page_numbers(label)
-    return examined(case, label), [(page_setup(edits, n), word_edits(edits, n)) for n in numbers]
+    # A signature's result holds its measurements, in millimetres.
+    detail = page_scale if case.is_signature(label) else word_edits
+    return examined(case, label), [(page_setup(edits, n), detail(edits, n)) for n in numbers]
 
 
 def difference(

@@ -19,6 +19,7 @@ from workbench.charts.chart import Clip, Row
 from workbench.results.statement import Alternative
 
 Role = Literal["questioned", "reference"]
+Examined = Literal["", "text", "signature"]  # what writing is examined as
 Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 ExhibitLabel = Annotated[str, Field(pattern=r"^[QK][0-9]{1,6}[a-z]?$")]
 Letter = Annotated[str, Field(pattern=r"^[a-z]$")]
@@ -41,6 +42,7 @@ class Details:
     picked_by: Literal["", "screening", "search", "grouping"] = ""
     picked_from: int = 0
     alternative: Alternative = ""  # who the "someone else" of the second proposition is
+    examined_as: Examined = ""  # running text, if not said
 
     @property
     def alternative_meant(self) -> Alternative:
@@ -60,6 +62,7 @@ class Facts:
     obtained: Literal["", "requested", "collected"] = ""
     suitability: str = ""
     content: str = ""  # what a part of an exhibit is, such as "the added line"
+    examined_as: Examined = ""  # as the case's other exhibits, if not said
 
 
 @dataclass(frozen=True)

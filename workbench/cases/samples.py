@@ -22,10 +22,19 @@ def install_samples() -> None:
 
 def _install(folder: Traversable, case_id: str) -> None:
     sample = json.loads((folder / "case.json").read_bytes())
-    details = Details(sample["title"], request=sample["request"], synthetic=True)
+    details = Details(
+        sample["title"],
+        request=sample["request"],
+        synthetic=True,
+        examined_as=sample.get("examined_as", ""),
+    )
     with new_case(details, MAKER, case_id) as file:
         for exhibit in sample["exhibits"]:
-            facts = Facts(writer=exhibit.get("writer", ""), source="Synthetic writing")
+            facts = Facts(
+                writer=exhibit.get("writer", ""),
+                source="Synthetic writing",
+                dated=exhibit.get("dated", ""),
+            )
             data = (folder / exhibit["file"]).read_bytes()
             label = file.add_exhibit(data, exhibit["file"], exhibit["role"], facts).label
             if text := exhibit.get("transcript"):

@@ -23,6 +23,7 @@ FIELD_NAMES = {
     "same_writer": "First proposition (one writer)",
     "different_writer": "Second proposition (different writers)",
     "alternative": "The other writer would be",
+    "examined_as": "Examined as",
     "writer": "Writer",
     "form": "Original or copy",
     "source": "Where it came from",

@@ -48,13 +48,14 @@ def replay_chart(
     until: float = 1,
     pace: float | None = None,
 ) -> str:
-    """The first `until` of the writing of these words, across the whole width.
+    """The first `until` of the writing of these words, or of a signature, across the whole width.
 
     With a `pace` the picture draws itself, that many times as fast as it was written.
     """
     original, analysis = specimen.original(page), specimen.document.pages[page]
     assert isinstance(original, PenPage)
-    strokes = _strokes_of(original, analysis, words)
+    signed = specimen.signed and specimen.signed.described.signature
+    strokes = list(signed.strokes) if signed else _strokes_of(original, analysis, words)
     if not strokes:
         raise InputError("The pen left no stroke of its own here. Choose the whole line.")
     xy = transform(analysis.ink.to_level, np.concatenate([stroke.xy for stroke in strokes]))

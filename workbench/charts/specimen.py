@@ -1,6 +1,7 @@
 """Pictures of an exhibit's own writing: the scan's pixels or the pen's strokes, set level."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 import cv2
@@ -12,6 +13,9 @@ from core.exhibit import Exhibit, Kind, Page, ScanPage
 from core.ink.frame import scaling, shift, transform
 from core.ink.measure import page_units
 from workbench.charts.svg import INK, RULE, Canvas, number, round_step
+
+if TYPE_CHECKING:
+    from workbench.documents.signatures import Signed
 
 _PIXELS_PER_UNIT = 2.5  # of a picture, for each unit of the canvas: about 330 dpi in print
 _PICTURES_KEPT = 200  # of one exhibit, so that a screen drawn again decodes no page
@@ -27,6 +31,8 @@ class Specimen:
     exhibit: Exhibit
     document: Document
     source: tuple[object, ...] = ()  # names the file and how it was read, if pictures may be cached
+    signed: "Signed | None" = None
+    is_signature: bool = False  # it is examined as one, whether or not `signed` was found
     _decoded: dict[int, Page] = field(default_factory=dict, repr=False)
 
     def original(self, page: int) -> Page:
@@ -37,6 +43,12 @@ class Specimen:
             self._decoded.clear()
         self._decoded[number] = original
         return original
+
+    @property
+    def signed_page(self) -> int:
+        """The place among `document.pages` of the page that holds its signature."""
+        numbers = [page.number for page in self.document.pages]
+        return numbers.index(self.signed.page) if self.signed else 0
 
     def page_name(self, page: int) -> str:
         several = len(self.exhibit.pages) > 1

@@ -4,10 +4,12 @@ from pathlib import Path
 
 import click
 
+from core.errors import InputError
 from workbench.cli.options import (
     PATH,
     json_option,
     model_option,
+    signature_option,
 )
 from workbench.cli.progress import Ticker
 from workbench.storage.output import check_outputs
@@ -30,10 +32,16 @@ from workbench.storage.output import check_outputs
     help="Train the word networks anew too, with this folder of fonts as examples of "
     "print. Needs true words, and PyTorch.",
 )
+@signature_option
 @model_option
 @json_option
 def fit(
-    indexes: tuple[Path, ...], out: Path, train: Path | None, model: Path | None, as_json: bool
+    indexes: tuple[Path, ...],
+    out: Path,
+    train: Path | None,
+    signature: bool,
+    model: Path | None,
+    as_json: bool,
 ) -> None:
     """Fit a model to labelled writing, and print its error rates, cross-validated by writer."""
     from core.evaluation.dataset import read_indexes
@@ -42,6 +50,15 @@ def fit(
     from workbench.validation import runs, scored, views
 
     check_outputs([out], indexes)
+    if signature:
+        from workbench.cli.signatures import print_signature_rates
+        from workbench.validation.signatures import fit_signatures
+
+        if train:
+            raise InputError("--train is for running text. Leave it out with --signature.")
+        held_out = fit_signatures(read_indexes(indexes), out, load_model(model), Ticker())
+        print_signature_rates(held_out, as_json)
+        return
     runs.fit(read_indexes(indexes), out, load_model(model), Ticker(), train)
     fitted = load_model(out)
     print_rates(scored.of_model(fitted), as_json, views.quoted_by(fitted))

@@ -15,6 +15,9 @@ model_option = click.option(
 layer_option = click.option(
     "--layer", help="For a PDF with both a picture and pen strokes: picture, ink or both."
 )
+signature_option = click.option(
+    "--signature", is_flag=True, help="Each file holds a signature, and not running text."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 miss_rate_option = click.option(
     "--miss-rate",

@@ -15,6 +15,7 @@ from workbench.cli.options import (
     json_option,
     miss_rate_option,
     model_option,
+    signature_option,
 )
 from workbench.cli.progress import Ticker
 from workbench.storage.output import check_outputs, json_text, write_file
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
 )
 @click.option("--out", type=PATH, required=True, help="Write the results, as CSV, here.")
 @click.option("--name", default="", help="The name in the summary and in the app.")
+@signature_option
 @miss_rate_option
 @click.option(
     "--full", is_flag=True, help="Run the word tests on every pair, not only the referred."
@@ -50,6 +52,7 @@ def screen(
     references: Path | None,
     out: Path,
     name: str,
+    signature: bool,
     miss_rate: float,
     full: bool,
     style_only: bool,
@@ -73,6 +76,16 @@ def screen(
             output.resolve().is_relative_to(f.resolve()) for f in (pairs, references)
         ):
             raise InputError(f"{output}: it lies in a folder to be screened. Choose another place.")
+    if signature:
+        from workbench.cli.signatures import screen_to
+
+        if name or full or style_only or summary or scheduler:
+            raise InputError(
+                "--name, --full, --style-only, --summary and --scheduler are for running text. "
+                "Leave them out with --signature."
+            )
+        screen_to(out, pairs, references, load_model(model), miss_rate, cores, as_json)
+        return
     batch = batch_of_paths(pairs, references, load_model(model))
     check_outputs(
         [out, summary], [Path(s.path) for s in batch.request.sources if os.path.lexists(s.path)]

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from core.evidence.error_rates import ErrorRates
     from workbench.validation.scored import Scored
 
-TASKS = "compare", "words", "identify", "challenge"
+TASKS = "compare", "words", "identify", "challenge", "signature"
 
 
 @click.command()
@@ -58,6 +58,14 @@ def validate(
         if out:
             write_file(out, scored_csv(scored))
         print_rates(scored, as_json)
+        return
+    if task == "signature":
+        from workbench.cli.signatures import print_signature_rates
+        from workbench.validation.signatures import validate_signatures
+
+        print_signature_rates(
+            validate_signatures(read_index(index), load_model(model), ticker), as_json
+        )
         return
     if task == "words":
         result = runs.validate_words(index, load_model(model), ticker)

@@ -6,6 +6,8 @@ from core.errors import InputError
 from core.words.transcript import label_of, tokens
 
 LINE = 26  # characters that fit on the pad in an ordinary hand
+SIGN = "Sign your usual signature"
+SIGNINGS = 8
 MOST_WORDS = 500
 FEWEST_ROUNDS, MOST_ROUNDS = 3, 10
 WANTED_DISTANCES = 60  # between repeats of a word, for the KS and KL tests

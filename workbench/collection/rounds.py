@@ -42,7 +42,7 @@ def save_round(file: CaseFile, facts: Facts, number: int, lines: Sequence[Writte
         ]
         facts = replace(facts, source="; ".join(source))
         label = file.add_exhibit(data, f"round-{number}.inkml", "reference", facts).label
-    if not page_transcript(file.read().edits(label), 0):
+    if facts.examined_as != "signature" and not page_transcript(file.read().edits(label), 0):
         transcript = Transcript(0, text, dividers=dividers)
         file.edit(f"Named the words of {label} from its prompts", {label: [transcript]})
     return label

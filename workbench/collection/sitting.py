@@ -8,7 +8,7 @@ import shutil
 import threading
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count, groupby
 from pathlib import Path
 from typing import Literal, TypeVar
@@ -22,7 +22,7 @@ from workbench.cases.records import Facts, WriterRenamed
 from workbench.cases.store import open_case
 from workbench.collection.lock import FREE_TRIES, Lock, is_locked, lock_path
 from workbench.collection.pen_input import PadTake
-from workbench.collection.prompts import prompt_lines
+from workbench.collection.prompts import SIGN, prompt_lines
 from workbench.collection.rounds import WrittenLine, save_round
 from workbench.storage.home import data_folder
 from workbench.storage.output import write_file
@@ -42,6 +42,7 @@ class Sitting(BaseModel, frozen=True):
     spare_lock: Lock | None = None  # stands in for a damaged one
     reopened: list[int] = []  # the lines that the writer went back to, in that order
     log_length: int | None = None  # of the case, when the sitting began
+    signature: bool = False  # each round is one signature
 
     @property
     def prompts(self) -> list[str]:
@@ -81,8 +82,10 @@ def current_sitting() -> Sitting | None:
     return _load(Sitting, _path("sitting")) if _path("sitting").exists() else None
 
 
-def start(file: CaseFile, writer: str, text: str, rounds: int, pin: str) -> None:
-    """Begin a sitting, and lock the app to it."""
+def start(
+    file: CaseFile, writer: str, text: str, rounds: int, pin: str, signature: bool = False
+) -> None:
+    """Begin a sitting, and lock the app to it. For a `signature` there is no text."""
     if not writer.strip():
         raise InputError("Name the writer.")
     lock = Lock.of(pin)
@@ -91,7 +94,8 @@ def start(file: CaseFile, writer: str, text: str, rounds: int, pin: str) -> None
         examiner=file.by,
         writer=writer,
         dated=time.strftime("%Y-%m-%d"),
-        lines=prompt_lines(text),
+        lines=[SIGN] if signature else prompt_lines(text),
+        signature=signature,
         rounds=rounds,
         spare_lock=lock,
         log_length=len(file.read().log),
@@ -198,6 +202,7 @@ def save() -> Saved | None:
         facts = Facts(
             _present_name(sitting, file.read()), "original", "", sitting.dated, "requested"
         )
+        facts = replace(facts, examined_as="signature" if sitting.signature else "")
         lines = written_lines(sitting)
         labels = [
             save_round(file, facts, round_number + 1, [lines[number] for number in numbers])

@@ -70,16 +70,23 @@ def compare(
     miss_rate: float = DEFAULT_MISS_RATE,
     progress: Progress = quietly,
     layer: str | None = None,
+    signature: bool = False,
 ) -> Comparison:
     """`progress` is told a file's name, how many of its pages are done, and how many it has.
 
-    `layer` chooses between the picture and the pen strokes of a PDF that has both.
+    `layer` chooses between the picture and the pen strokes of a PDF that has both. With
+    `signature`, each file holds one signature, and a reference may be a folder or a sheet of them.
     """
     several = [references] if isinstance(references, str | PathLike) else list(references)
     if not several:
         raise InputError("No reference was given. Name at least one file of known writing.")
     check_miss_rate(miss_rate)
     files = tuple(map(Path, [questioned, *several]))
+    if signature:
+        from workbench.comparison.signatures import compare_signature_files
+
+        found = compare_signature_files(files, model or load_model(), miss_rate, layer)
+        return Comparison(*found, miss_rate)
     # Every file is opened before any is analysed, so that a bad last one costs no wait.
     contents = [read_file(file) for file in files]
     columns = {LAYER: layer} if layer else None

@@ -1,15 +1,18 @@
 """An exhibit in the report: its facts, and pictures that show what was and was not compared."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import cycle
 from typing import Any, NamedTuple
 
-from core.area import Area
+import numpy as np
+
+from core.area import Area, corners
 from core.document import PageAnalysis, PageSetup, WordAt
+from core.exhibit import ScanPage
 from workbench.charts.exhibit import Marks, exhibit_chart, is_mirrored, key_chart, quarter_turns
 from workbench.charts.svg import BLUE, HAND_COLOURS, MUTED, VERMILION
-from workbench.report.content import Listed, Pair
+from workbench.report.content import Listed, Pair, Report
 from workbench.results.finding import scale_text
 
 PICTURED_PAGES = 4  # of one exhibit, and more where it takes more to show every hand
@@ -25,8 +28,8 @@ class Highlighted(NamedTuple):
     tag: str
 
 
-def exhibit_data(listed: Listed, pairs: Sequence[Pair]) -> dict[str, Any]:
-    specimen = listed.specimen
+def exhibit_data(listed: Listed, report: Report) -> dict[str, Any]:
+    specimen, pairs = listed.specimen, report.pairs
     pages = specimen.document.pages
     # Each writer's comparison finds the same hands.
     highlighted = list({h.legend: h for h in _highlighted(specimen.label, pairs)}.values())
@@ -47,8 +50,10 @@ def exhibit_data(listed: Listed, pairs: Sequence[Pair]) -> dict[str, Any]:
         "file": listed.file_name,
         "sha256": specimen.document.sha256,
         "facts": list(facts.items()),
-        "pictures": [_picture(listed, page, highlighted) for page in shown],
-        "unpictured": len(pages) - len(shown),
+        "pictures": _signed_pictures(listed, report.exhibits)
+        if specimen.signed
+        else [_picture(listed, page, highlighted) for page in shown],
+        "unpictured": len(pages) - (1 if specimen.signed else len(shown)),
     }
 
 
@@ -71,9 +76,32 @@ def _pages_to_picture(pages: Sequence[PageAnalysis], highlighted: list[Highlight
     return sorted([*needed, *others[: max(0, PICTURED_PAGES - len(needed))]])
 
 
-def _picture(listed: Listed, page: int, highlighted: list[Highlighted]) -> dict[str, Any]:
+def _signed_pictures(listed: Listed, exhibits: Sequence[Listed]) -> list[dict[str, Any]]:
+    """A sheet of signatures is pictured once, with a box around each."""
+    own = listed.specimen
+    assert own.signed
+    on_page = {
+        each.specimen.label: signed.area
+        for each in exhibits
+        if (signed := each.specimen.signed)
+        and (each.specimen.document.sha256, signed.page) == (own.document.sha256, own.signed.page)
+    }
+    if next(iter(on_page)) != own.label:
+        return []
+    page = own.signed_page
+    legend = f"Where {', '.join(on_page)} {'was' if len(on_page) == 1 else 'were'} taken from"
+    picture = _picture(listed, page, [], {legend: Marks(list(on_page.values()), "dashes", BLUE)})
+    original = own.original(page)
+    wide = np.ptp(corners(own.signed.area), axis=0).max()
+    whole_page = isinstance(original, ScanPage) and wide < 0.6 * max(original.grey.shape)
+    return [picture | {"share": 0.75 if whole_page or len(on_page) > 1 else 0.4}]
+
+
+def _picture(
+    listed: Listed, page: int, highlighted: list[Highlighted], more: Mapping[str, Marks] = {}
+) -> dict[str, Any]:
     analysis = listed.specimen.document.pages[page]
-    marks = _marks(analysis, listed.setups.get(analysis.number, PageSetup()))
+    marks = _marks(analysis, listed.setups.get(analysis.number, PageSetup())) | dict(more)
     for legend, words, colour, tag in highlighted:
         boxes = [analysis.words[at.word].box for at in words if at.page == page]
         marks[legend] = Marks(boxes, "highlight", colour, tag)
@@ -87,6 +115,7 @@ def _picture(listed: Listed, page: int, highlighted: list[Highlighted]) -> dict[
     return {
         "chart": exhibit_chart(listed.specimen, page, list(marks.values())),
         "key": [(key_chart(each), legend) for legend, each in marks.items()],
+        "share": 1,  # of the page's width, at most
         "note": " ".join(note for note, holds in notes.items() if holds),
     }
 
@@ -114,6 +143,8 @@ def _marks(page: PageAnalysis, setup: PageSetup) -> dict[str, Marks]:
 
 
 def _writing_fact(listed: Listed) -> str:
+    if listed.specimen.is_signature:
+        return "A signature" if listed.specimen.signed else "No signature was found"
     pages, in_file = listed.specimen.document.pages, len(listed.specimen.exhibit.pages)
     kept = [sum(not word.excluded for word in page.words) for page in pages]
     left_out = sum(len(page.words) for page in pages) - sum(kept)

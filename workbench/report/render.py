@@ -59,7 +59,7 @@ def render(report: Report) -> bytes:
         "question": questions(pair.finding for pair in examined),
         "laboratory": laboratory.model_dump(exclude={"logo", "qualifications"})
         | {"logo": _logo(laboratory.logo)},
-        "exhibits": [exhibit_data(listed, report.pairs) for listed in report.exhibits],
+        "exhibits": [exhibit_data(listed, report) for listed in report.exhibits],
         "pairs": [_pair(pair, report) for pair in examined],
         "unexamined": [(p.labels[0], p.writer) for p in report.pairs if not p.examined],
         "charts": list(report.charts),
@@ -163,6 +163,7 @@ def _pair(pair: Pair, report: Report) -> dict[str, Any]:
             **more,
         }
 
+    signature = specimens[0].is_signature
     standing = [opinion, *pair.standing_reviews]
     return {
         "questioned": questioned,
@@ -191,8 +192,9 @@ def _pair(pair: Pair, report: Report) -> dict[str, Any]:
         "result": finding
         and result_data(finding, specimens, report.laboratory.wording, not report.charts),
         "measurements": None
-        if pair.together or (finding and finding.parts)
+        if signature or pair.together or (finding and finding.parts)
         else measurement_data(specimens),
+        "signature": signature,
     }
 
 

@@ -12,6 +12,7 @@ from workbench.charts.scale import scale_chart
 from workbench.charts.specimen import Specimen
 from workbench.charts.svg import number
 from workbench.charts.words import extremes, match_name, matched_word_chart
+from workbench.report.signatures import signature_data
 from workbench.report.wording import Wording, numbered_term, short_terms
 from workbench.results.error_rates import quoted_basis, quoted_rows, rates_in_words
 from workbench.results.finding import (
@@ -38,9 +39,10 @@ def result_data(
     evidence = evidence_rows(finding)
     if wording != "nine-point":
         evidence = [{k: v for k, v in row.items() if k != "Scale"} for row in evidence]
-    return {
+    data = {
+        "signature": None,
         "level": numbered_term(finding.level, wording),
-        "sentence": sentence(finding),
+        "sentence": with_labels(sentence(finding), [s.label for s in specimens]),
         "held": held_sentence(finding),
         "question": questions([finding]),
         "abstained": finding.abstention is not None,
@@ -79,6 +81,7 @@ def result_data(
         ],
         "error_rates": rates and {"rows": quoted_rows(rates), "basis": quoted_basis(rates)},
     }
+    return data | signature_data(finding, specimens) if finding.signature else data
 
 
 def measurement_data(specimens: Sequence[Specimen]) -> dict[str, Any]:

@@ -73,12 +73,19 @@ def finding_json(finding: Finding) -> dict[str, Any]:
         "held_by": [limit.name for limit in held_by(finding)],
         "terms": finding.terms,
         "earlier_method": is_earlier(finding),
+        **signature_json(finding),
         "parts": [
             {"label": part.label, "place": part.place, "words": len(part.words)}
             | finding_json(part.finding)
             for part in finding.parts
         ],
     }
+
+
+def signature_json(finding: Finding) -> dict[str, Any]:
+    if not (evidence := finding.signature):
+        return {}
+    return {"log10_lr_unrelated": evidence.log10_lr_unrelated, "signature": asdict(evidence)}
 
 
 def _weight_json(weight: Weight, finding: Finding) -> dict[str, Any]:
@@ -108,7 +115,7 @@ def _flat(finding: Finding) -> dict[str, Any]:
             row |= {f"{key}_{name}": item for name, item in value.items()}
         elif key in ("limits", "held_by"):
             row[key] = limit_names(finding.limits if key == "limits" else held_by(finding))
-        elif key not in ("distances", "error_rates", "parts"):
+        elif key not in ("distances", "error_rates", "parts", "signature"):
             row[key] = " ".join(value) if isinstance(value, list) else value
     return row
 
@@ -154,6 +161,17 @@ def evidence_rows(finding: Finding) -> list[dict[str, str]]:
         ks = f"D = {tests.ks_statistic:.3f}", _p_text(tests.ks_p_value)
         kl = f"{tests.kl_divergence:.3f} nats", _p_text(tests.kl_p_value)
 
+    if evidence := finding.signature:
+        unrelated = evidence.log10_lr_unrelated
+        second = log_lr_text(unrelated, bound_side(unrelated, evidence.bounds_unrelated))
+        return [
+            {"The signer against": other, "log₁₀ LR": ratio, "Scale": level}
+            for other, ratio, level in (
+                ("An imitator", ratio_text(finding), suggestion_text(finding)),
+                ("An unrelated signer", second, "sets no level"),
+            )
+        ]
+
     def weighed(weight: Weight) -> tuple[str, str]:
         if (value := weight.log10_lr) is None:
             return "–", "not given"
@@ -172,7 +190,7 @@ def evidence_rows(finding: Finding) -> list[dict[str, str]]:
 
 def with_labels(limitation: str, labels: Sequence[str]) -> str:
     """A finding counts its references from 1; `labels` are the exhibits', questioned first."""
-    return re.sub(r"\breference (\d+)\b", lambda number: labels[int(number[1])], limitation)
+    return re.sub(r"\b[Rr]eference (\d+)\b", lambda number: labels[int(number[1])], limitation)
 
 
 def part_rows(finding: Finding) -> list[dict[str, str]]:

@@ -16,6 +16,7 @@ ALTERNATIVES: dict[Alternative, str] = {
     "relative": "a relative",
 }
 BOUND_WORDS = {1: "at least", -1: "at most", 0: ""}
+SIGNATURE_QUESTION = "A signature's likelihood ratio weighs the known signer against an imitator."
 EARLIER_METHOD = "This result is from the earlier method of release 0.1."
 
 
@@ -79,6 +80,8 @@ def sentence(finding: Finding) -> str:
     """The result in plain words."""
     if finding.abstention:
         return f"No conclusion can be offered. {finding.abstention}"
+    if finding.signature:
+        return _of_a_signature(finding.log10_lr, finding.bounds, "an imitator")
     same, population = "the same writer", population_of(finding)
     times = _two_figures(10 ** abs(finding.log10_lr))
     if times < 2:
@@ -97,11 +100,36 @@ def sentence(finding: Finding) -> str:
     return said + " That is too little for a conclusion." * (abs(finding.log10_lr) < 1)
 
 
+def unrelated_sentence(finding: Finding) -> str:
+    """A signature's second ratio in plain words; empty for any other finding."""
+    if finding.abstention or not (evidence := finding.signature):
+        return ""
+    other = "an unrelated person, who made no attempt to imitate"
+    return _of_a_signature(evidence.log10_lr_unrelated, evidence.bounds_unrelated, other)
+
+
+def _of_a_signature(log10_lr: float, bounds: tuple[float, float], other: str) -> str:
+    own, times = "the known signer, signing as usual", _two_figures(10 ** abs(log10_lr))
+    if times < 2:
+        return (
+            f"The findings are about as likely if the signature is by {own}, as if it is by "
+            f"{other}. They help neither proposition."
+        )
+    first, second = (f"{own},", other) if log10_lr > 0 else (other + "," * ("," in other), own)
+    outermost = bound_side(log10_lr, bounds) * log10_lr > 0
+    said = (
+        f"The findings are {'at least' if outermost else 'about'} {times:,} times more likely if "
+        f"the signature is by {first} than if it is by {second}."
+    )
+    return said + " That is too little for a conclusion." * (abs(log10_lr) < 1)
+
+
 def questions(findings: Iterable[Finding | None]) -> str:
     """To stand beside a table of figures. Empty if none of the findings has any."""
     weighed = [each for finding in findings if finding for each in _with_ratio(finding)]
-    populations = dict.fromkeys(map(population_of, weighed))
-    return question(", or from ".join(populations)) if populations else ""
+    populations = dict.fromkeys(population_of(each) for each in weighed if not each.signature)
+    asked = [question(", or from ".join(populations))] if populations else []
+    return " ".join(asked + [SIGNATURE_QUESTION] * any(each.signature for each in weighed))
 
 
 def question(population: str) -> str:
@@ -110,7 +138,7 @@ def question(population: str) -> str:
 
 def addressed(finding: Finding) -> set[Alternative]:
     """The alternatives to one writer that the finding weighs."""
-    return {"unrelated"}
+    return {"unrelated", "imitator"} if finding.signature else {"unrelated"}
 
 
 def unaddressed(finding: Finding, alternative: Alternative) -> str:

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from core.errors import InputError
 from core.evidence.miss_rate import DEFAULT_MISS_RATE, check_miss_rate
@@ -20,6 +21,9 @@ from workbench.screening.results import StyleResults
 from workbench.screening.style import weigh_style
 from workbench.screening.word_tests import WordTests, compare_pairs, waiting_pairs
 
+if TYPE_CHECKING:
+    from workbench.screening.signatures import SignatureQueue
+
 TESTING = "Word tests"
 
 
@@ -33,8 +37,19 @@ def screen(
     model: Model | None = None,
     cores: int | None = None,
     scheduler: str | None = None,
-) -> Queue:
-    """Screen a pair list, or a folder of questioned documents against a folder of references."""
+    signature: bool = False,
+) -> "Queue | SignatureQueue":
+    """Screen a pair list, or a folder of questioned documents against a folder of references.
+
+    With `signature`, each reference is a folder or a sheet of one signer's known signatures.
+    """
+    if signature:
+        from workbench.screening.signatures import screen_signatures, signature_pairs
+
+        if scheduler:
+            raise InputError("Signatures are screened on this machine. Leave out the scheduler.")
+        listed = signature_pairs(Path(pairs), Path(references) if references else None)
+        return screen_signatures(listed, model or load_model(), miss_rate, cores)
     batch = batch_of_paths(
         Path(pairs), Path(references) if references else None, model or load_model()
     )

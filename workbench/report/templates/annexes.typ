@@ -1,5 +1,6 @@
 // The statistics behind each result, and the case's record.
 #import "/pieces.typ": *
+#import "/signatures.typ": captioned, signature-technique
 #import "/exhibits.typ": pictures
 
 #let measurements(measured) = if measured != none {
@@ -18,8 +19,8 @@
   The software gave no likelihood ratio, and so no statistics are shown.
 ] else [
   #block(breakable: false)[
-    #listing(result.evidence, marked: 3)
-    The combined log₁₀ LR is *#result.log_lr*. #result.question Validation supports values from
+    #listing(result.evidence, marked: if result.signature == none { 3 } else { 0 })
+    The #if result.signature == none [combined] else [leading] log₁₀ LR is *#result.log_lr*. #result.question Validation supports values from
     #result.bounds.at(0) to #result.bounds.at(1) for this kind of comparison. #result.held
 
     #aside[
@@ -28,6 +29,7 @@
     ]
   ]
 
+  #if result.signature != none { captioned(result.signature.distances) }
   #if result.tests != none {
     together[
       === Distances within and between
@@ -58,6 +60,7 @@
 #let technical = [
   = Technical annex <technical>
 
+  #if of-text [
   The software weighs two kinds of evidence.
 
   *The same words.* Each word is cut into short curves, and two copies of a word are given a distance
@@ -74,6 +77,9 @@
   writers are known. It is given as a power of ten: log₁₀ LR +2 is a hundred times more likely under
   the same writer than under an unrelated one, and −2 a hundred times less. A value at the edge of
   what the validation supports reads “at least” or “at most”.
+  ]
+
+  #if of-signatures { signature-technique }
 
   == Terms in the tables of error rates
   #text(size: 8.5pt, facts(data.rate_meanings, width: 38mm))

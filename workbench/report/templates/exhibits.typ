@@ -15,7 +15,7 @@
   })
   let height(body) = measure(body, width: region.width).height
   let room = calc.max(region.height - height(above) - height(key) - 26mm, 110mm)
-  let width = region.width * calc.min(1, room / height(chart(each.chart)))
+  let width = region.width * calc.min(each.share, room / height(chart(each.chart)))
   block(breakable: false, width: 100%, chart(each.chart, width: width) + key)
 })
 

@@ -1,5 +1,6 @@
 // One pair in the body of a report: its conclusion for page 1, and its findings.
 #import "/pieces.typ": *
+#import "/signatures.typ": captioned
 
 #let these(pair) = if pair.group == false [this pair] else [these exhibits]
 #let by(opinion) = given(opinion.by, otherwise: "No name was given")
@@ -72,6 +73,7 @@
     #result.sentence #result.held
     #if not result.abstained { chart(result.scale) }
   ]
+  #if result.signature != none { par(result.signature.unrelated) }
   #result.reliability
 
   #let limitations = result.limitations + shared
@@ -93,7 +95,7 @@
       ]
     }
   ]
-  #if result.words.len() > 0 {
+  #if result.signature != none { result.signature.figures.map(captioned).join() } else if result.words.len() > 0 {
     aside[A word without a name was matched by its shape alone. Each picture has its own scale bar.]
   } else if illustrated and not result.abstained and data.charts.len() == 0 { aside[The software matched no whole word across the two sides.] }
 ]

@@ -1,6 +1,9 @@
 // What the body of a report and its annexes share.
 #import "/style.typ": *
 
+#let of-signatures = data.pairs.any(pair => pair.signature)
+#let of-text = not of-signatures or data.pairs.any(pair => not pair.signature)
+
 #let amber = rgb("#B45309")
 
 #let given(value, otherwise: none) = if value == "" { otherwise } else { isolated(value) }

@@ -1,5 +1,6 @@
 // The body of a report, for a lay reader. Statistics and the case's record are in annexes.typ.
 #import "/pieces.typ": *
+#import "/signatures.typ": signature-method
 #import "/annexes.typ": annexes
 #import "/charts.typ": own-charts
 #import "/findings.typ": conclusion, findings, linking
@@ -114,6 +115,7 @@ well each explanation accounts for the findings. It is not the probability that 
   #passages(laboratory.method)
   == The software
 ]
+#if of-text [
 The software reduces scans and pen data alike to the centre line of the pen's path, so that the pen,
 the paper and the device have as little effect as possible. It finds the lines and words, which the
 examiner may correct. It then compares the general style of the writing, and any words or letters
@@ -123,6 +125,9 @@ Its result is a “likelihood ratio”: how many times more likely the findings 
 wrote both than if the questioned writing is by an unrelated one, from a stated population. The ratio
 is learnt from writing of known origin. It is held within bounds that those tests can support, and
 withheld when the exhibits are unsuitable. @technical has the details.
+]
+
+#if of-signatures { signature-method }
 
 = Exhibits <exhibits>
 

@@ -1,0 +1,1 @@
+"""A questioned signature against one signer's known signatures."""

@@ -1,0 +1,1 @@
+"""The panels that screens show for a signature."""
