@@ -1,4 +1,4 @@
-"""Set up .venv and run the workbench. Needs only Python 3.11 or later.
+"""Set up .venv and run the workbench. Needs only the Python that .python-version names.
 
 python start.py            open the app
 python start.py test       run the tests; further arguments go to pytest
@@ -15,6 +15,36 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 PIP = [str(PYTHON), "-m", "pip", "--disable-pip-version-check"]
+VERSION = (ROOT / ".python-version").read_text().strip()
+
+
+def is_wanted_python(command: "list[str]") -> bool:
+    ask = [*command, "-c", "import sys; print('%d.%d' % sys.version_info[:2])"]
+    try:
+        return subprocess.run(ask, cwd=ROOT, capture_output=True).stdout.split() == [
+            VERSION.encode()
+        ]
+    except OSError:
+        return False
+
+
+def find_python() -> "list[str]":
+    """Some libraries have no build for a newer Python, so this may not be the one now running."""
+    for command in ([sys.executable], ["python" + VERSION], ["py", "-" + VERSION]):
+        if is_wanted_python(command):
+            return command
+    sys.exit(
+        f"The workbench needs Python {VERSION}, and this is {sys.version.split()[0]}. Install "
+        f"{VERSION} beside it, from python.org or with `uv python install {VERSION}`, then run "
+        "this again."
+    )
+
+
+def environment_is_usable() -> bool:
+    return (
+        is_wanted_python([str(PYTHON)])
+        and subprocess.run([*PIP, "--version"], capture_output=True).returncode == 0
+    )
 
 
 def set_up(command: "list[str]", way_out: str) -> None:
@@ -25,17 +55,18 @@ def set_up(command: "list[str]", way_out: str) -> None:
 
 def install() -> None:
     """Install once, and again when the pins change or the checkout moves."""
-    sources = [(ROOT / name).read_bytes() for name in ("requirements.txt", "pyproject.toml")]
+    names = ("requirements.txt", "pyproject.toml", ".python-version")
+    sources = [(ROOT / name).read_bytes() for name in names]
     wanted = hashlib.sha256(b"".join([os.fsencode(ROOT), *sources])).hexdigest()
     stamp = ENVIRONMENT / "installed.txt"
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
         return
-    print("Installing the workbench into .venv. This takes a few minutes, once.", file=sys.stderr)
-    if not PYTHON.exists() or subprocess.run([*PIP, "--version"], capture_output=True).returncode:
+    if not environment_is_usable():
         set_up(
-            [sys.executable, "-m", "venv", "--clear", str(ENVIRONMENT)],
+            [*find_python(), "-m", "venv", "--clear", str(ENVIRONMENT)],
             "Python's venv module is needed: on Debian and Ubuntu, install python3-venv.",
         )
+    print("Installing the workbench into .venv. This takes a few minutes, once.", file=sys.stderr)
     set_up(
         [*PIP, "install", "--requirement", "requirements.txt", "--editable", "."],
         "Check pip's message above and your connection to the package index, then run this again.",
@@ -44,8 +75,6 @@ def install() -> None:
 
 
 def main(arguments: "list[str]") -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit(f"The workbench needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
     install()
     folder = None
     command = [str(PYTHON), "-P", "-m", "workbench", *arguments]

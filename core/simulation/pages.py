@@ -1,7 +1,7 @@
 """Simulated scans and simulated disguise, for fitting, validation and the sample cases."""
 
 from dataclasses import dataclass, replace
-from typing import TypeVar, cast
+from typing import cast
 
 import cv2
 import numpy as np
@@ -10,8 +10,6 @@ from core.arrays import Floats, Image
 from core.exhibit import MM_PER_INCH, PenPage, ScanPage
 from core.ink.draw import draw_strokes
 from core.ink.frame import transform
-
-AnyPage = TypeVar("AnyPage", bound=ScanPage | PenPage)
 
 
 def cloud(shape: tuple[int, ...], grain: float, rng: np.random.Generator) -> Image:
@@ -78,7 +76,9 @@ class Disguise:
         return self.drift * wave * np.sin(x / wave)
 
 
-def disguise(page: AnyPage, how: Disguise | np.random.Generator) -> AnyPage:
+def disguise[AnyPage: ScanPage | PenPage](
+    page: AnyPage, how: Disguise | np.random.Generator
+) -> AnyPage:
     """The page with its slant, proportions and baseline changed."""
     how = how if isinstance(how, Disguise) else Disguise.random(how)
     changed = _disguised_pen(page, how) if isinstance(page, PenPage) else _disguised_scan(page, how)

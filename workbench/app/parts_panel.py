@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from string import ascii_lowercase
-from typing import TypeVar
 
 import streamlit as st
 
@@ -19,7 +18,6 @@ from workbench.cases.division import Hand, divide_by_hands, free_letters, parts_
 from workbench.cases.records import Divided, PartsMerged, Region
 from workbench.cases.register import FIRST_PART, Held
 
-T = TypeVar("T")
 PAGES_SEARCHED = 4
 
 
@@ -54,7 +52,7 @@ def part_marks(bench: Bench, label: str, number: int) -> list[Mark]:
     ]
 
 
-def _firsts(items: Sequence[T]) -> list[tuple[bool, T]]:
+def _firsts[T](items: Sequence[T]) -> list[tuple[bool, T]]:
     return [(place == 0, item) for place, item in enumerate(items)]
 
 

@@ -1,14 +1,13 @@
 """Choosing an exhibit, a page or a pair. A choice follows the examiner from screen to screen."""
 
 from collections.abc import Callable, Sequence
-from typing import Literal, TypeVar
+from typing import Literal
 
 import streamlit as st
 
 from workbench.app.session import dead_end
 from workbench.cases.case import Case
 
-T = TypeVar("T")
 Caption = Literal["visible", "collapsed"]
 
 
@@ -17,7 +16,7 @@ def remember(case: Case, name: str, value: object) -> None:
     st.session_state[f"chosen/{case.id}/{name}"] = value
 
 
-def pick(
+def pick[T](
     case: Case,
     name: str,
     label: str,
@@ -65,7 +64,7 @@ def pick_page(case: Case, label: str, numbers: Sequence[int], caption: Caption =
     )
 
 
-def paged(items: Sequence[T], size: int, key: str) -> Sequence[T]:
+def paged[T](items: Sequence[T], size: int, key: str) -> Sequence[T]:
     """One sheet of a long list, with a control to turn to the others."""
     sheets = -(-len(items) // size)
     first = (st.pagination(sheets, key=f"sheet/{key}/{sheets}") - 1) * size if sheets > 1 else 0

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
-from typing import Any, TypeVar
+from typing import Any
 
 from core.words.edits import Edit, chosen_pages, page_setup
 from workbench.cases.format_1 import SetUpPage, as_changes
@@ -26,9 +26,6 @@ from workbench.cases.records import (
 )
 from workbench.cases.register import FIRST_PART, ExhibitId, Held, Register
 
-R = TypeVar("R")
-OnPair = TypeVar("OnPair", Run, Ruled, Opinion)
-
 
 @dataclass(frozen=True, eq=False)
 class Case:
@@ -38,7 +35,7 @@ class Case:
     log: tuple[Entry[Record], ...]
     head: str  # the SHA-256 of the last entry
 
-    def entries(self, kind: type[R]) -> list[Entry[R]]:
+    def entries[R](self, kind: type[R]) -> list[Entry[R]]:
         """The entries of one kind of record, oldest first."""
         return [entry for entry in self.log if isinstance(entry.record, kind)]  # type: ignore[misc]
 
@@ -170,7 +167,9 @@ class Case:
         noted = ((e, self.id_of(e.record.exhibit)) for e in self.entries(Observation))
         return [entry for entry, on in noted if on in own or on.whole == own[0]]
 
-    def on_pair(self, kind: type[OnPair], questioned: str, writer: str) -> list[Entry[OnPair]]:
+    def on_pair[OnPair: (Run, Ruled, Opinion)](
+        self, kind: type[OnPair], questioned: str, writer: str
+    ) -> list[Entry[OnPair]]:
         """The entries of one kind on this exhibit and writer, under whatever label and name."""
         register = self.register
         wanted = register.ids.get(questioned), register.writer_ids.get(writer)

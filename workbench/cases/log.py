@@ -4,15 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import lru_cache
-from typing import Annotated, Generic, TypeVar
+from typing import Annotated
 
 from pydantic import AwareDatetime, Field, TypeAdapter, ValidationError
 
 from core.errors import InputError
 from core.exhibit import sha256_of
 from workbench.cases.records import CaseOpened, Record
-
-R = TypeVar("R", covariant=True)
 
 
 class DamagedCase(InputError):
@@ -26,7 +24,7 @@ class DamagedCase(InputError):
 
 
 @dataclass(frozen=True)
-class Entry(Generic[R]):
+class Entry[R]:
     number: int  # from 1
     at: datetime
     by: str  # as typed in; nobody signs in

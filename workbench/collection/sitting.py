@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count, groupby
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
@@ -27,7 +27,6 @@ from workbench.collection.rounds import WrittenLine, save_round
 from workbench.storage.home import data_folder
 from workbench.storage.output import write_file
 
-Stored = TypeVar("Stored", bound=BaseModel)
 _one_at_a_time = threading.RLock()  # each tab is a thread
 
 
@@ -64,7 +63,7 @@ def _path(name: str) -> Path:
     return data_folder("collect") / f"{name}.json"
 
 
-def _load(kind: type[Stored], path: Path) -> Stored:
+def _load[Stored: BaseModel](kind: type[Stored], path: Path) -> Stored:
     try:
         return kind.model_validate_json(path.read_bytes())
     except (OSError, ValidationError) as error:

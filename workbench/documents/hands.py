@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from core.analysis.page import analyse
 from core.document import Document
@@ -18,8 +18,6 @@ from workbench.storage import cache
 from workbench.storage.packing import pack, unpack
 
 ANALYSING = "Analysing files"
-
-Described = TypeVar("Described")
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +37,7 @@ def with_place(name: str, place: str) -> str:
     return f"{name}, {place}" if place else name
 
 
-def describe_all(
+def describe_all[Described](
     sources: Iterable[Source],
     describe: Callable[[Document, Model], Described],
     model: Model,

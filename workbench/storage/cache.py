@@ -11,7 +11,7 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from core.errors import InputError
 from core.exhibit import sha256_of
@@ -27,14 +27,13 @@ DISK_BYTES = 4 * 2**30
 # so that making room never has to list the whole cache.
 FOLDERS = 256
 
-Value = TypeVar("Value")
 
 _memory: OrderedDict[str, tuple[Any, int]] = OrderedDict()
 _held = 0  # bytes in `_memory`
 _lock = threading.Lock()
 
 
-def cached(key: tuple[Any, ...], compute: Callable[[], Value]) -> Value:
+def cached[Value](key: tuple[Any, ...], compute: Callable[[], Value]) -> Value:
     """The value of `compute()`, which must not be None. Keys are told apart by their `repr`."""
     value = recall(key)
     return keep(key, compute()) if value is None else value
@@ -57,7 +56,7 @@ def recall(key: tuple[Any, ...]) -> Any:
     return value
 
 
-def keep(key: tuple[Any, ...], value: Value) -> Value:
+def keep[Value](key: tuple[Any, ...], value: Value) -> Value:
     """Returns the stored copy, so that a first run and a later one work on identical arrays."""
     name, packed = _name(key), pack(value)
     with contextlib.suppress(OSError, InputError):

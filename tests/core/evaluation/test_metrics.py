@@ -23,22 +23,34 @@ def pairs(draw):
     return np.array(same + different) / 2, np.arange(len(same + different)) < len(same)
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_cllr_and_bounds_agree_with_lir(seed):
-    from lir.algorithms.bayeserror import elub
-    from lir.data.models import LLRData
-    from lir.metrics import cllr, cllr_min
+# Cllr, Cllr-min and the two ELUB bounds for each seed below, as the Netherlands Forensic
+# Institute's lir 1.8.0 computes them. It is not installed, since it holds NumPy back.
+FROM_LIR = [
+    (0.563822185, 0.370395453, -1.34, 1.77),
+    (0.097948310, 0.090758509, -2.1, 2.84),
+    (0.374482991, 0.341887124, -1.84, 2.12),
+    (0.547146449, 0.482268305, -1.22, 1.35),
+    (0.158794208, 0.121980885, -2, 2.71),
+    (0.137674890, 0.131138626, -2.23, 3.28),
+    (0.436967017, 0.300884243, -1.56, 1.58),
+    (0.116413790, 0.107241488, -2.09, 3.21),
+    (0.014841363, 0.003670933, -2.33, 2.98),
+    (0.501339677, 0.417929560, -1.53, 1.95),
+    (0.641218960, 0.516775224, -1.15, 0.87),
+    (0.334588074, 0.240438886, -1.44, 1.58),
+]
 
+
+@pytest.mark.parametrize(("seed", "theirs"), list(enumerate(FROM_LIR)))
+def test_cllr_and_bounds_agree_with_lir(seed, theirs):
     rng = np.random.default_rng(seed)
     lrs, same = calibrated(rng, rng.integers(8, 300), rng.integers(30, 3000), rng.uniform(1, 6))
     lrs = lrs * rng.uniform(0.5, 2) + rng.normal(0, 0.4)
     if seed % 2:
         lrs[rng.random(len(lrs)) < 0.1] = 0  # abstentions
-    theirs = LLRData(features=lrs, labels=same.astype(int))
 
-    assert metrics.cllr(lrs, same) == pytest.approx(cllr(theirs))
-    assert metrics.cllr_min(lrs, same) == pytest.approx(cllr_min(theirs))
-    assert metrics.elub(lrs, same) == pytest.approx(elub(lrs.copy(), same.astype(int)), abs=1e-9)
+    ours = metrics.cllr(lrs, same), metrics.cllr_min(lrs, same), *metrics.elub(lrs, same)
+    assert ours == pytest.approx(theirs, abs=1e-7)
 
 
 def test_eer_of_two_normals():
