@@ -13,7 +13,6 @@ from core.model import Model
 from core.writers.identification import WriterFeatures, writer_features
 from workbench.documents.hands import (
     ANALYSING,
-    Described,
     HandProfiles,
     describe_all,
     with_place,
@@ -95,7 +94,7 @@ def all_features(
     return found
 
 
-def describe_each(
+def describe_each[Described](
     sources: Sequence[Source],
     describe: Callable[[Document, Model], Described],
     model: Model,
