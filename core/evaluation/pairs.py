@@ -12,7 +12,7 @@ from core.evidence.miss_rate import DEFAULT_MISS_RATE
 from core.evidence.screening import Screened, decide
 from core.model import Model
 
-Texts = NDArray[np.str_]
+type Texts = NDArray[np.str_]
 LEFT_OUT = " (collection left out)"
 
 

@@ -26,7 +26,7 @@ SIZES = (3, 5, 8)  # of the set of knowns; a signer with too few signatures has 
 MOST = {GENUINE: 12, SIMULATED: 16, DISGUISED: 24, UNRELATED: 4}  # signings, for one signer
 MOST_OF_ONE_SIGNER = 40  # of each label, where the index has no other signer
 
-Texts = NDArray[np.str_]
+type Texts = NDArray[np.str_]
 
 
 @dataclass(frozen=True, eq=False)
