@@ -3,13 +3,16 @@
 from collections import defaultdict
 from pathlib import Path
 
-import pandas as pd
+import numpy as np
 
-from core.errors import InputError
+from core.arrays import members
 from core.evaluation.dataset import read_index
 from core.exhibit import Stroke
+from core.read import read_table_at
+from core.read.numbers import number_columns
 
 Takes = dict[str, dict[str, list[tuple[Stroke, ...]]]]  # writer -> text -> each time it was written
+COLUMNS = ("x", "y", "t", "true_word", "stroke")
 
 
 def read_takes(index: Path) -> Takes:
@@ -22,21 +25,20 @@ def read_takes(index: Path) -> Takes:
 
 
 def _labelled_strokes(path: Path) -> list[tuple[str, tuple[Stroke, ...]]]:
-    try:
-        table = pd.read_csv(path, converters={"true_text": str})
-        xy, t = table[["x", "y"]].to_numpy(float), table["t"].to_numpy(float)
-        pressure = table["pressure"].to_numpy(float) if "pressure" in table else None
-        texts = table["true_text"].to_numpy()
-        runs = table.groupby(["true_word", "stroke"]).indices
-    except (OSError, ValueError, KeyError) as error:
-        raise InputError(
-            f"{path.name} cannot be used ({error}). List pen CSV files with the columns "
-            "x, y, t, stroke, true_word and true_text."
-        ) from error
-    words: dict[tuple[int, str], list[Stroke]] = defaultdict(list)
-    for (word, _), rows in runs.items():
+    records = read_table_at(path, required=(*COLUMNS, "true_text"))
+    if not records:
+        return []
+    samples = number_columns(records, COLUMNS, str(path))
+    xy, t, word = samples[:, :2], samples[:, 2], samples[:, 3]
+    pressure = None
+    if "pressure" in records[0]:
+        pressure = number_columns(records, ("pressure",), str(path))[:, 0]
+    runs, run = np.unique(samples[:, 3:], axis=0, return_inverse=True)
+    words: dict[tuple[float, str], list[Stroke]] = defaultdict(list)
+    for rows in members(run, len(runs)):
         force = None if pressure is None else pressure[rows]
         # A stroke with no pressure, in a file that has some, is the pen hovering.
-        if force is None or force.any() or not table["pressure"].any():
-            words[word, texts[rows[0]]].append(Stroke(xy[rows], t[rows], force))
+        if pressure is None or pressure[rows].any() or not pressure.any():
+            take = word[rows[0]], records[rows[0]]["true_text"]
+            words[take].append(Stroke(xy[rows], t[rows], force))
     return [(text, tuple(strokes)) for (_, text), strokes in words.items()]

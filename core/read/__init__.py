@@ -4,7 +4,7 @@ import gzip
 import io
 import re
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +15,7 @@ from core.read import limits
 from core.read.layers import LAYER, chosen_layer
 from core.read.pages import naming
 from core.read.pen import require_strokes
+from core.read.table import read_table
 from core.read.text import decode
 
 # For choosing files from a folder or a dialog. Reading never depends on them.
@@ -25,7 +26,7 @@ PEN_EXTENSIONS = (
 )  # fmt: skip
 EXTENSIONS = SCAN_EXTENSIONS + PEN_EXTENSIONS
 
-ZIP = b"PK\x03\x04"
+ZIP, GZIP = b"PK\x03\x04", b"\x1f\x8b"
 IMAGE_SIGNATURES = {
     "PNG": rb"\x89PNG",
     "JPEG": rb"\xff\xd8\xff",
@@ -49,6 +50,14 @@ def read_file(path: Path) -> bytes:
             raise InputError(f"{cause.lower()}. Check the path.") from error
 
 
+def read_table_at(path: Path, required: Sequence[str]) -> list[dict[str, str]]:
+    """`read_table` for a file, which may be gzipped."""
+    data = read_file(path)
+    with naming(str(path)):
+        data = _unzipped(data) if data.startswith(GZIP) else data
+    return read_table(data, str(path), required)
+
+
 def read_exhibit(
     data: bytes, name: str, columns: Mapping[str, str] | None = None, colour: bool = False
 ) -> Exhibit:
@@ -62,7 +71,7 @@ def read_exhibit(
     with naming(name), np.errstate(all="ignore"):
         _check_size(len(data))
         sha256 = sha256_of(data)
-        if data.startswith(b"\x1f\x8b"):
+        if data.startswith(GZIP):
             data = _unzipped(data)
         roles = dict(columns or {})
         layer = chosen_layer(roles.pop(LAYER, None))

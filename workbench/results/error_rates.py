@@ -67,8 +67,7 @@ def quoted_basis(rates: ErrorRates) -> str:
     )
     return (
         f"For {rates.comparison}, from these data: {rates.data}. The rates are cross-validated: "
-        "neither the style space nor the calibration was fitted on the writers of a pair. The "
-        "networks that read the page saw many of the pages, but never who wrote them."
+        "neither the style space nor the calibration was fitted on the writers of a pair."
         f"{left_out if rates.collection_left_out else ''} {STAND_INS}"
     )
 

@@ -9,8 +9,7 @@ import numpy as np
 
 from core.arrays import Ints
 from core.errors import InputError
-from core.read import read_file
-from core.read.table import read_table
+from core.read import read_table_at
 from workbench.documents.sources import Source, source_at, sources_in
 
 MOST_PAIRS = 10_000_000
@@ -69,7 +68,7 @@ def from_folders(questioned: Path, references: Path) -> Request:
 def from_pair_list(path: Path) -> Request:
     if path.is_dir():
         raise InputError(f"{path}: give a second folder, of references, or else a pair list.")
-    rows = read_table(read_file(path), str(path), required=("questioned", "reference"))
+    rows = read_table_at(path, required=("questioned", "reference"))
     if not rows:
         raise InputError(f"{path}: it lists no pairs. Add a row for each, under the header.")
     positions: dict[str, int] = {}

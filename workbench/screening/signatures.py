@@ -11,9 +11,8 @@ from core.errors import InputError
 from core.evidence.finding import Decision
 from core.evidence.miss_rate import check_miss_rate, miss_rate_text
 from core.model import Model
-from core.read import read_file
+from core.read import read_table_at
 from core.read.lists import listed_path
-from core.read.table import read_table
 from core.signatures.pairs import Distances
 from workbench.documents.signed_files import files_in, read_signed, weigh_files
 from workbench.documents.sources import sources_in
@@ -77,7 +76,7 @@ def signature_pairs(first: Path, references: Path | None) -> list[tuple[Named, N
     if references is None:
         if first.is_dir():
             raise InputError(f"{first}: give a second folder, of references, or else a pair list.")
-        rows = read_table(read_file(first), str(first), required=("questioned", "reference"))
+        rows = read_table_at(first, required=("questioned", "reference"))
         if not rows:
             raise InputError(f"{first}: it lists no pairs. Add a row for each, under the header.")
 

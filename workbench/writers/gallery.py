@@ -10,8 +10,7 @@ from core.arrays import Floats
 from core.errors import InputError
 from core.evidence.style import Profiles
 from core.model import Model
-from core.read import read_file
-from core.read.table import read_table
+from core.read import read_table_at
 from core.writers.identification import Gallery
 from workbench.documents.hands import HandProfiles
 from workbench.documents.sources import Source, source_at
@@ -66,7 +65,7 @@ def read_gallery(index: Path, model: Model, progress: Progress = quietly) -> Kno
 
 def read_samples(index: Path) -> list[tuple[str, Source]]:
     """The writer and the file in each row of a gallery index."""
-    rows = read_table(read_file(index), str(index), required=("file", "writer"))
+    rows = read_table_at(index, required=("file", "writer"))
     if not rows:
         raise InputError(f"{index}: it lists no files. Add a row for each, with its writer.")
     for row in rows:

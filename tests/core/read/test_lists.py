@@ -2,6 +2,7 @@ import unicodedata
 
 import pytest
 
+from core.evaluation.takes import read_takes
 from core.read.lists import keyword, listed_path
 
 
@@ -33,3 +34,11 @@ def test_two_files_that_differ_in_case_are_not_guessed_between(tmp_path):
         pytest.skip("this disk ignores case")
     assert listed_path("AB.png", tmp_path).read_text() == "two"
     assert not listed_path("Ab.png", tmp_path).exists()
+
+
+def test_labelled_takes_are_read_as_a_spreadsheet_saves_them(tmp_path):
+    rows = ["Takes", "X;Y;T;Stroke;True word;True text", "0;0,5;0;0;0;07", "1;2,5;0,1;0;0;07"]
+    (tmp_path / "takes.csv").write_text("\r\n".join(rows), "utf-16")
+    (tmp_path / "index.csv").write_text("file,writer,collection\ntakes.csv,a,c\n")
+    ((stroke,),) = read_takes(tmp_path / "index.csv")["c/a"]["07"]
+    assert stroke.xy.tolist() == [[0, 0.5], [1, 2.5]]

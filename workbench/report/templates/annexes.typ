@@ -123,7 +123,7 @@
   ]
   #for (title, rows) in data.history [
     == #title
-    #let columns = rows.first().keys().map(name => (Entry: auto, When: 31mm, By: 26mm).at(name, default: 1fr))
+    #let columns = rows.first().keys().map(name => (Entry: auto, When: 21mm, By: 22mm, "Unrelated writers": 2fr).at(name, default: 1fr))
     // The end mark must not stand alone on the last page.
     #block(sticky: title == data.history.keys().last() and rows.len() < 6, listing(rows, columns: columns))
   ]

@@ -156,7 +156,7 @@ withheld when the exhibits are unsuitable. @technical has the details.
       The terms are those of SWGDOC's standard terminology, which gives no numbers.
     ] else [The terms are in the style of the verbal scales that ENFSI's laboratories use.]
     The last column is this software's own convention: how many times more likely the findings must
-    be under one proposition than under the other. It never suggests either end of the scale, and
+    be under one proposition than under the other. The software never suggests either end of the scale, and
     where it holds a level short of the ratio, it says why.
     #listing(scale.rows, columns: (auto, 34mm, 1fr, 35mm))
   ]
