@@ -21,6 +21,7 @@ Colouring = Literal["speed", "pressure", "order"]
 _LEGEND = 30  # its height, above the writing
 _TALLEST = 900
 _NEAR = 0.12  # in the level frame: a stroke further from a centre line did not make it
+_CUSP = 4  # times as far
 _FRAMES = 240
 _UNTIMED_SECONDS = 12  # how long a replay lasts where the file has no clock
 # Viridis, short of its palest yellow: it reads in order in grey and under colour blindness.
@@ -108,12 +109,15 @@ def _strokes_of(page: PenPage, analysis: PageAnalysis, words: Sequence[int]) -> 
     nearest, parts = nearest_finder(ink.xy), []
     for stroke in page.strokes:
         closest = nearest(stroke.xy)
-        rows = np.flatnonzero(own[closest] & (np.hypot(*(ink.xy[closest] - stroke.xy).T) < near))
+        away = np.where(own[closest], np.hypot(*(ink.xy[closest] - stroke.xy).T), np.inf)
+        # A centre line stops short of the tip of a cusp, where the pen turns back on itself.
+        mostly_own = np.mean(away < near) > 0.5
+        rows = np.flatnonzero(away < near * (_CUSP if mostly_own else 1))
         for run in filter(len, np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)):
             timing = (a if a is None else a[run] for a in (stroke.t, stroke.pressure))
             part = Stroke(stroke.xy[run], *timing)
-            brief = len(run) < len(stroke.xy) / 2 and np.ptp(part.xy, axis=0).max() < 4 * near
-            if not brief:  # or it only crosses these words
+            brief = np.ptp(part.xy, axis=0).max() < 4 * near
+            if mostly_own or not brief:  # or it only crosses these words
                 parts.append(part)
     return parts
 

@@ -145,6 +145,17 @@ def test_a_replayed_word_fills_the_width_without_its_neighbours_or_masked_stroke
     assert np.ptp(points(path)[:, 0]) > 0.9 * 900
 
 
+def test_a_replay_keeps_the_cusp_that_the_centre_line_stops_short_of():
+    down = np.linspace(0, 10, 41)
+    stem, arch = np.c_[0 * down, down], np.c_[down[:9], 10 - down[:9]]
+    letter = np.vstack([stem, arch])
+    pen = specimen("K1", PenPage((Stroke(letter),)), letter[letter[:, 1] < 8.4], scaling(0.1), None)
+
+    (path, *_) = elements(replay_chart(pen, 0, "order", [0]), "path")
+    assert path.get("d").count("M") == 1
+    assert points(path)[-1, 0] > points(path)[0, 0] + 100  # as far as the arch
+
+
 def test_copies_that_the_tests_passed_over_go_to_their_own_sides():
     whole = with_copies(MATCH, [WordAt(2, 0, 5), WordAt(0, 0, 7), PAIR[1]])
     assert whole.questioned == (PAIR[0], WordAt(0, 0, 7))
