@@ -41,7 +41,8 @@ def test_a_copied_case_file_is_listed_and_moves_to_another_machine(
     shutil.copy(file.path, file.path.with_stem(copy))
     file.path.with_name(f"._{file.path.name}").write_bytes(b"\x00\x05\x16\x07")
     listing = run_workbench("case", "list", "--json")
-    assert listing.stderr == "" and len(json.loads(listing.stdout)) == 5
+    ids = [case["id"] for case in json.loads(listing.stdout)]
+    assert listing.stderr == "" and sorted(each for each in ids if CASE in each) == [CASE, copy]
     assert copy in run_workbench("case", "list").stdout
     assert run_workbench("case", "export", copy, "--out", tmp_path / "out.zip").returncode == 0
 

@@ -1,8 +1,9 @@
 // What the body of a report and its annexes share.
 #import "/style.typ": *
 
-#let of-signatures = data.pairs.any(pair => pair.signature)
-#let of-text = not of-signatures or data.pairs.any(pair => not pair.signature)
+#let pairs = data.at("pairs", default: ())  // a chart printed alone has none
+#let of-signatures = pairs.any(pair => pair.signature)
+#let of-text = not of-signatures or pairs.any(pair => not pair.signature)
 
 #let amber = rgb("#B45309")
 
