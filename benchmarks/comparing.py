@@ -13,6 +13,7 @@ import workbench
 from benchmarks.inputs import TEXT, Inputs
 from benchmarks.timing import Timing, call, command
 from core.ink.thin import thin
+from sample_cases import make_signature
 from workbench.storage import cache
 
 
@@ -21,6 +22,7 @@ def time_compare(inputs: Inputs) -> Iterator[Timing]:
     workbench.compare(*inputs.letters(2))  # so that the Python timings leave out the imports
     for pages in 2, 20:
         yield from _letters(inputs, inputs.letters(pages), f"{pages} pages")
+    yield from _signatures()
     yield from _thinning(inputs.letters(1)[0])
     for repeats in 1, 10:
         _forget()
@@ -43,6 +45,15 @@ def _letters(inputs: Inputs, files: list[Path], size: str) -> Iterator[Timing]:
         yield call(
             f"Python `compare`, {state}", size, lambda: workbench.compare(files[0], files[1:])
         )
+
+
+def _signatures() -> Iterator[Timing]:
+    folder = Path(make_signature.__file__).with_name(make_signature.FOLDER)
+    files = folder / "will.png", *sorted(folder.glob("known-*"))
+    _forget()
+    for state in "unseen", "seen before":
+        name = f"`workbench compare --signature`, {state}"
+        yield command(name, "12 knowns", "compare", *files, "--signature", "--json")
 
 
 def _thinning(file: Path) -> Iterator[Timing]:

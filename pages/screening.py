@@ -11,6 +11,7 @@ from workbench.app.confirm import confirm_removal
 from workbench.app.piles import ask_for_path, ask_for_pile
 from workbench.app.plots import show_plot
 from workbench.app.review_queue import keep, show_files, show_queue
+from workbench.app.signatures.screening import screen_signatures_here
 from workbench.app.text import attempt, count, moment, plain
 from workbench.charts.workload import BASIS, workload_plot
 from workbench.documents.hands import ANALYSING
@@ -43,7 +44,9 @@ def ask_for_name(key: str) -> str:
 
 
 def new_screening() -> None:
-    piles, pair_list = st.tabs(["Each with each", "Pair list"])
+    piles, pair_list, signatures = st.tabs(["Each with each", "Pair list", "Signatures"])
+    with signatures:
+        screen_signatures_here()
     with piles, st.form("piles", border=False, enter_to_submit=False):
         name = ask_for_name("piles_name")
         left, right = st.columns(2)

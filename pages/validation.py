@@ -7,6 +7,7 @@ from core.evaluation.pairs import Pairs
 from core.evaluation.summary import summary
 from workbench.app import session
 from workbench.app.plots import show_plot
+from workbench.app.signatures.showing import show_signature_validation
 from workbench.app.text import attempt, table
 from workbench.charts.validation import calibration_plot, roc_plot, tippett_plot
 from workbench.results.error_rates import MEANINGS, STAND_INS, rate_cells, with_interval
@@ -102,3 +103,4 @@ if source == MODELS:
         f"“{views.POOLED_FORMS}”: whole pages, short pieces and several references together."
     )
     table(views.quoted_table(views.quoted_by(session.model())))
+    show_signature_validation()

@@ -62,7 +62,7 @@ def unseen_halves(rows: Sequence[Row]) -> dict[str, int]:
 def signature_trials(
     rows: Sequence[Row], map_: Map, halves: dict[str, int] | None = None
 ) -> SignatureTrials:
-    """`halves` judges these signers' pace by one network alone: see `unseen_halves`."""
+    """`halves` says which network judges these signers' pace: see `unseen_halves`."""
     by_signer: dict[str, list[Row]] = defaultdict(list)
     for row in sorted(rows, key=lambda row: hashlib.sha256(row.sheet.encode()).digest()):
         if row.writer:
@@ -77,7 +77,7 @@ def signature_trials(
         for other in others:
             chosen += [replace(r, label=UNRELATED) for r in _first(by_signer[other], GENUINE, 1)]
         if len({row.sheet for row in chosen if row.label == GENUINE}) > FEWEST_KNOWNS:
-            jobs.append((chosen, (halves or {}).get(signer)))
+            jobs.append((chosen, (halves or {}).get(signer, 0)))
     parts = [part for part in map_("Comparing signatures", trials_of_signer, jobs) if part]
     if not parts:
         raise InputError(
@@ -96,11 +96,9 @@ def _first(rows: Sequence[Row], label: str, sheets: int) -> list[Row]:
     return [row for row in rows if row.sheet in wanted and row.label == label]
 
 
-def trials_of_signer(_: Model, rows: Sequence[Row], half: int | None) -> SignatureTrials | None:
+def trials_of_signer(_: Model, rows: Sequence[Row], half: int) -> SignatureTrials | None:
     """The first row is the signer's own."""
-    read = [(row, describe(signature)) for row in rows if (signature := read_signature(row))]
-    if half is not None:
-        read = [(row, replace(each, paces=each.paces[[half]])) for row, each in read]
+    read = [(row, describe(ink, half)) for row in rows if (ink := read_signature(row))]
     first, distances, made = rows[0], Distances(), []
     for row, size, questioned, knowns in _drawn(read):
         found = score(questioned, knowns, distances)

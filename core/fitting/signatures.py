@@ -22,7 +22,7 @@ from core.signatures.calibration import (
 from core.signatures.scores import COMPARISONS, PRESSED, TIMED, UNTIMED, terms_used
 
 FEWEST_SIGNERS = 6  # with imitations, for one kind of comparison
-RIDGE = 6.0
+RIDGE = 15.0
 TRIALS_A_SIGNER = 4  # the most that one signer's trials of one kind count for, in the bounds
 DISCORDANT = 0.005  # the share of one signer's knowns that is taken to disagree
 CAUTION = 0.7  # of a tolerated miss rate, so that a threshold holds for new signers too
@@ -84,7 +84,12 @@ def _ratio(trials: SignatureTrials, against: str, count: int) -> Ratio:
     constant = round(10 * constant - slopes @ middle, 4)
     factors = conditioned(terms @ slopes + constant, trials.knowns, trials.complexity)
     conditions = logistic(factors, same, weights, RIDGE)
-    return Ratio(weights=(*slopes.tolist(), constant), conditions=tuple(conditions.tolist()))
+    ranges = np.column_stack([terms.min(axis=0), terms.max(axis=0)]).round(3)
+    return Ratio(
+        weights=(*slopes.tolist(), constant),
+        ranges=ranges.tolist(),
+        conditions=conditions.tolist(),
+    )
 
 
 def _unbounded(ratio: Ratio, trials: SignatureTrials) -> Floats:

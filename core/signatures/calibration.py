@@ -31,12 +31,14 @@ class Ratio(BaseModel, frozen=True):
     stretch and shift it, giving log10 LR."""
 
     weights: tuple[float, ...]  # the last is the constant
+    ranges: tuple[tuple[float, float], ...]  # of each term in fitting; nothing is known beyond
     conditions: tuple[float, ...]  # of `conditioned`
     bounds: tuple[float, float] = (0, 0)
 
     def unbounded(self, terms: Floats, knowns: Ints, complexity: Floats) -> Floats:
         """`terms` is (trials, k), and the others are (trials,)."""
-        score = terms[:, : len(self.weights) - 1] @ self.weights[:-1] + self.weights[-1]
+        held = terms[:, : len(self.ranges)].clip(*np.transpose(self.ranges))
+        score = held @ self.weights[:-1] + self.weights[-1]
         return conditioned(score, knowns, complexity) @ self.conditions
 
 

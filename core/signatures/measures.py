@@ -42,6 +42,12 @@ def tremor(signature: Signature) -> float | None:
     return 1000 * float(np.median(np.abs((strays * across).sum(axis=1))[inner]))
 
 
+def elongation(signature: Signature) -> float:
+    """Log of the ink's spread along its main axis against that across it."""
+    narrow, wide = np.linalg.eigvalsh(np.cov(signature.xy.T))
+    return float(np.log(wide / max(narrow, 1e-3 * wide)) / 2)
+
+
 def slant(signature: Signature) -> float | None:
     """Degrees from upright of the steeper strokes; positive leans right."""
     before, after = neighbours(signature.path, 3)

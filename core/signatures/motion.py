@@ -9,6 +9,7 @@ import numpy as np
 from core.arrays import Floats, Image, thinned
 from core.exhibit import Stroke
 from core.ink.strokes import interpolate
+from core.signatures.signature import standardised
 
 TICK = 0.005  # seconds: every device is brought to this rate, and smoothed alike
 SMOOTHING, EVERY = 2.4, 4  # ticks
@@ -40,11 +41,11 @@ def motion_of(strokes: Sequence[Stroke], upright: Floats) -> Motion | None:
     steadied = speed + 0.05 * speed.mean() + 1e-12  # a pen at rest has no heading
     heading = 1.4 * vx / steadied, 1.4 * vy / steadied
     turning = np.tanh(6 * (vx * ay - vy * ax) / steadied**2)
-    movement = np.column_stack([*map(_standard, (x, y, vx, vy, speed, turning, gain)), *heading])
+    movement = np.column_stack([*map(standardised, (x, y, vx, vy, speed, turning, gain)), *heading])
     pressing = None
     if all(stroke.pressure is not None for stroke in strokes) and np.ptp(pressure) > 1e-6:
-        changing = _standard(np.tanh(_standard(change)))
-        pressing = np.column_stack([_standard(y), *heading, _standard(pressure), changing])
+        changing = standardised(np.tanh(standardised(change)))
+        pressing = np.column_stack([standardised(y), *heading, standardised(pressure), changing])
     pauses = np.array([t[0] for t in clocks[1:]]) - [t[-1] for t in clocks[:-1]]
     return Motion(movement, pressing, down, down + float(pauses.clip(0, LONGEST_PAUSE).sum()))
 
@@ -61,10 +62,6 @@ def _series(stroke: Stroke, clock: Floats, upright: Floats) -> Floats:
 
 def _smoothed(rows: Floats, ticks: float) -> Image:
     return cv2.GaussianBlur(rows, (1, 0), 1, sigmaY=ticks, borderType=cv2.BORDER_REPLICATE)
-
-
-def _standard(values: Floats) -> Floats:
-    return (values - values.mean()) / (values.std() + 1e-12)
 
 
 def motion_distances(a: Motion, b: Motion) -> Floats:

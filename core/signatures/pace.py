@@ -2,19 +2,19 @@
 
 A slow line wavers, and turns where a fast one sweeps. Two small networks learnt this from
 signings that were recorded on paper and on a tablet at once, each from half of the signers.
+Comparisons use the first. The second lets fitting judge the signers whom the first has seen.
 """
 
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-import cv2
 import numpy as np
 
-from core.arrays import Floats, Image, thinned
+from core.arrays import Floats, Image
 from core.ink.frame import transform
 from core.network import Layers, NumpyLayers, Weights, widened
-from core.signatures.signature import Signature
+from core.signatures.signature import Signature, sampled
 
 WEIGHTS_FILE = Path(__file__).with_name("pace.npz")
 HALVES = 2
@@ -38,14 +38,10 @@ def levelled(dark: Image) -> Floats:
     return dark.astype(np.float32) / np.float32(np.quantile(dark[dark > dark.max() // 12], 0.9))
 
 
-def apparent_pace(signature: Signature) -> Floats:
-    """(HALVES,): each network's mean log speed along the line."""
-    ink, net = levelled(signature.dark)[..., None], NumpyLayers(_weights())
-    at = transform(signature.to_dark, thinned(signature.on_page, 2000)) / STRIDE
-    where = at.astype(np.float32)[None]
-    maps = (pace_network(net, half, ink)[..., 0] for half in range(HALVES))
-    edge = cv2.BORDER_REPLICATE
-    return np.array([cv2.remap(m, where, None, cv2.INTER_LINEAR, None, edge).mean() for m in maps])
+def apparent_pace(signature: Signature, half: int) -> Floats:
+    """(n,): log speed at each point of the line, by one of the networks."""
+    speeds = pace_network(NumpyLayers(_weights()), half, levelled(signature.dark)[..., None])
+    return sampled(speeds[..., 0], transform(signature.to_dark, signature.on_page) / STRIDE)
 
 
 @cache

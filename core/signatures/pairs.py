@@ -8,7 +8,7 @@ import numpy as np
 from core.arrays import Floats
 from core.ink.frame import transform, turning
 from core.signatures.copies import overlay
-from core.signatures.measures import complexity
+from core.signatures.measures import complexity, tremor
 from core.signatures.motion import Motion, motion_distances, motion_of
 from core.signatures.pace import apparent_pace
 from core.signatures.shape import Shape, differences, shape_of
@@ -24,7 +24,7 @@ class Described:
 
     @cached_property
     def shape(self) -> Shape:
-        return shape_of(self.signature)
+        return shape_of(self.signature, self.paces)
 
     @cached_property
     def motion(self) -> Motion | None:
@@ -35,14 +35,19 @@ class Described:
     def complexity(self) -> float:
         return complexity(self.signature)
 
+    @cached_property
+    def tremor(self) -> float | None:
+        return tremor(self.signature)
+
     def turned(self, degrees: float) -> "Described":
         turn, own = turning(degrees), self.signature
         xy = transform(turn, own.xy).astype(np.float32)
         return replace(self, signature=replace(own, xy=xy, to_frame=turn @ own.to_frame))
 
 
-def describe(signature: Signature) -> Described:
-    return Described(signature, apparent_pace(signature))
+def describe(signature: Signature, half: int = 0) -> Described:
+    """`half` names the network that judges its pace."""
+    return Described(signature, apparent_pace(signature, half))
 
 
 @dataclass(frozen=True, eq=False)

@@ -80,6 +80,8 @@ def limitations(scores: Scores, knowns: int, log10_lr: float) -> list[str]:
         "usual.": log10_lr < 0,
         "The imitators in the tests were volunteers who had practised. A very skilled forger, or a "
         "freehand tracing, may come closer than they did.": log10_lr >= 0,
+        "A pasted or closely traced copy of a signature that is not among the known ones looks "
+        "genuine to the software. Only the original document can rule that out.": log10_lr >= 0,
         "Only the form of the signature and the quality of its line were weighed, since timing is "
         "not known on both sides.": scores.comparison in (SCANS, SCAN_PEN, PEN_SCAN, UNTIMED),
         f"Timing was weighed against the {scores.knowns} known signatures that have it.": (

@@ -12,8 +12,9 @@ import numpy as np
 
 from core.arrays import Floats
 from core.signatures.copies import is_copy
+from core.signatures.measures import elongation
 from core.signatures.pairs import LEAST, Described, Distances
-from core.signatures.shape import BENDING, DIRECTION, LAYOUT, LETTERS
+from core.signatures.shape import BENDING, GAP, HEAVINESS, LAYOUT, LETTERS, PACE
 
 FEWEST_KNOWNS = 3
 COMPARISONS = SCANS, SCAN_PEN, PEN_SCAN, UNTIMED, TIMED, PRESSED = (
@@ -27,6 +28,7 @@ COMPARISONS = SCANS, SCAN_PEN, PEN_SCAN, UNTIMED, TIMED, PRESSED = (
 # Being slow points to an imitator, but being faster than the signer is no further support.
 MOST_HASTE, MOST_DELAY = 0.1, 1.2
 MOST_CROWDING = 0.5
+MOST_STEADINESS = 0.4  # a blurred copy is smoother than any hand
 
 
 class Terms(NamedTuple):
@@ -34,17 +36,22 @@ class Terms(NamedTuple):
 
     letters: float  # the mean over the knowns
     bending: float
+    gap: float  # to the nearest known
     best_letters: float  # with each part against the known that it is most like
-    best_layout: float
-    direction: float  # with more weight where the knowns agree with each other
+    best_pace: float
     spread: float  # log of the knowns' own distance
-    crowding: float  # more pieces between junctions than the knowns: a careful copy has fewer
-    length: float  # how far the length of line is from the knowns', either way
+    pieces: float  # between junctions, in the knowns; with `elongation`, what spread to expect
+    elongation: float
+    proportions: float  # how far the elongation is from the knowns', either way
+    crowding: float  # more pieces than the knowns: a careful copy has fewer
     pace: float  # apparent, against the knowns'
+    pace_on_paper: float  # the same, if either side is a scan
+    tremor: float  # against the knowns of its own kind
+    tremor_across: float  # and against the others: ink on paper wavers more than a drawn record
+    shading: float  # where the ink is heavy, scan against scan
     scanned: float  # 1 if the questioned signature is a scan
     scan_on_pen: float  # the share of the knowns that are pen records, if it is
     pen_on_scan: float  # the share that are scans, if it is not
-    pace_on_paper: float  # `pace`, if either side is a scan
     movement: float
     nearest_movement: float
     movement_spread: float
@@ -53,6 +60,7 @@ class Terms(NamedTuple):
     pressure: float
     nearest_pressure: float
     pressure_spread: float
+    pressure_by_place: float  # where on the line it is heavy, and not when
 
 
 FORM_TERMS, TIMED_TERMS = Terms._fields.index("movement"), Terms._fields.index("pressure")
@@ -78,20 +86,20 @@ def score(questioned: Described, knowns: Sequence[Described], distances: Distanc
     """There must be FEWEST_KNOWNS."""
     scanned = questioned.signature.kind == "scan"
     other_kind = np.mean([known.signature.kind != questioned.signature.kind for known in knowns])
-    usual_pace = np.mean([known.paces for known in knowns])
-    pace = min(float(questioned.paces.mean() - usual_pace), MOST_HASTE)
+    on_paper = [known for known in knowns if scanned and known.signature.kind == "scan"]
     timed = [known for known in knowns if known.motion and questioned.motion]
     pressed = [known for known in timed if _presses(known) and _presses(questioned)]
     terms = (
         *_form(questioned, knowns, distances),
-        pace,
+        *_line_quality(questioned, knowns),
+        np.nan_to_num(_heaviness(questioned, on_paper, distances)),
         scanned,
         other_kind * scanned,
         other_kind * (not scanned),
-        pace * (scanned or other_kind),
         *_dynamics(questioned, timed, distances, 0),
         *_timing(questioned, timed),
         *_dynamics(questioned, pressed, distances, 1),
+        _heaviness(questioned, pressed, distances),
     )
     if len(timed) >= FEWEST_KNOWNS:
         comparison, count = (PRESSED if pressed == timed else TIMED), len(timed)
@@ -118,26 +126,46 @@ def best_matches(one: Described, others: Sequence[Described], distances: Distanc
     return np.array([distances(one, other).own for other in others if other is not one]).min(axis=0)
 
 
-def _form(questioned: Described, knowns: Sequence[Described], distances: Distances) -> list[float]:
-    pairs = [distances(questioned, known) for known in knowns]
-    within = np.mean([distances(a, b).form for a, b in combinations(knowns, 2)], axis=0)
-    mean = np.log(np.mean([pair.form for pair in pairs], axis=0) / within)
+def _best(questioned: Described, knowns: Sequence[Described], distances: Distances) -> Floats:
     own, *usual = (best_matches(x, knowns, distances).mean(axis=0) for x in (questioned, *knowns))
-    best = np.log((own + LEAST) / (np.mean(usual, axis=0) + LEAST))
-    surprises = []
-    for known, pair in zip(knowns, pairs, strict=True):
-        varies = np.mean([distances(known, k).own for k in knowns if k is not known], axis=0)
-        surprises.append((pair.other / (varies + 0.3 * within))[:, DIRECTION].mean())
-    sizes = np.log([(x.signature.path[-1] + 5, len(x.signature.xy)) for x in (questioned, *knowns)])
-    crowding, length = sizes[0] - sizes[1:].mean(axis=0)
+    return np.log((own + LEAST) / (np.mean(usual, axis=0) + LEAST))
+
+
+def _form(questioned: Described, knowns: Sequence[Described], distances: Distances) -> list[float]:
+    between = np.array([distances(questioned, known).form for known in knowns])
+    within = np.array([[distances(a, b).form for b in knowns if b is not a] for a in knowns])
+    usual = within.mean(axis=(0, 1))
+    everyone = [each.signature for each in (questioned, *knowns)]
+    own, *others = ((np.log(each.path[-1] + 5), elongation(each)) for each in everyone)
+    crowding, stretch = own - np.mean(others, axis=0)
     return [
-        *mean[[LETTERS, BENDING]],
-        *best[[LETTERS, LAYOUT]],
-        np.log(np.mean(surprises) + LEAST),
-        np.log(within[LETTERS]),
+        *np.log(between.mean(axis=0) / usual)[[LETTERS, BENDING]],
+        np.log(between.min(axis=0) / within.min(axis=1).mean(axis=0))[GAP],
+        *_best(questioned, knowns, distances)[[LETTERS, PACE]],
+        np.log(usual[LETTERS]),
+        *np.mean(others, axis=0),
+        abs(stretch),
         min(crowding, MOST_CROWDING),
-        abs(length),
     ]
+
+
+def _line_quality(questioned: Described, knowns: Sequence[Described]) -> list[float]:
+    kind = questioned.signature.kind
+    alike = np.array([known.signature.kind == kind for known in knowns])
+    pace = min(questioned.paces.mean() - np.mean([k.paces.mean() for k in knowns]), MOST_HASTE)
+    wavers = np.log([x.tremor or np.nan for x in (questioned, *knowns)])
+    more = np.nan_to_num(wavers[0] - wavers[1:]) / len(knowns)
+    return [
+        pace,
+        pace * (1 if kind == "scan" else np.mean(~alike)),
+        max(more @ alike, -MOST_STEADINESS),
+        more @ ~alike,
+    ]
+
+
+def _heaviness(questioned: Described, knowns: Sequence[Described], distances: Distances) -> float:
+    enough = len(knowns) >= FEWEST_KNOWNS
+    return _best(questioned, knowns, distances)[HEAVINESS] if enough else np.nan
 
 
 def _dynamics(

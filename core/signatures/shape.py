@@ -6,17 +6,18 @@ import cv2
 import numpy as np
 
 from core.arrays import Floats, Ints, thinned, unit_rows
+from core.ink.frame import nearest_finder, transform
 from core.ink.paths import neighbours
-from core.signatures.signature import Signature
+from core.signatures.signature import Signature, sampled, standardised
 
 KEYPOINTS = 280
 DIRECTIONS = 8
 REACHES = (0.1, 0.22, 0.5)  # of the three descriptors, in the signature's frame
 NEARNESS = (0.25, 1.0, 3.0, 8.0)  # the weight of squared distance, in each round of matching
 KNOTS, BEND, STIFFNESS = 24, 0.7, 4.0
-# How a point differs from its match: in the lines near it and further off, in its own direction,
-# and by how far it had to be bent.
-CHANNELS = LETTERS, LAYOUT, DIRECTION, BENDING = range(4)
+# How a point differs from its match: in the lines near it and further off; by how far it had to be
+# bent, and what gap that left; and in the line's apparent pace and its heaviness.
+CHANNELS = LETTERS, LAYOUT, BENDING, GAP, PACE, HEAVINESS = range(6)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,9 +29,10 @@ class Shape:
     direction: Floats  # (k, 2), the cosine and sine of twice the line's angle
     descriptors: Floats  # (REACHES, k, d), unit vectors
     basis: Floats  # (k, 3 + KNOTS), of the smooth warps: affine, then local
+    line: Floats  # (k, 2), its apparent pace and its heaviness
 
 
-def shape_of(signature: Signature) -> Shape:
+def shape_of(signature: Signature, paces: Floats) -> Shape:
     """Descriptors are histograms of the line's direction on a ring, as in DAISY (Tola 2010)."""
     xy = signature.xy
     before, after = neighbours(signature.path, 2)
@@ -48,7 +50,20 @@ def shape_of(signature: Signature) -> Shape:
         np.column_stack([np.cos(angle), np.sin(angle)])[rows].astype(np.float32),
         np.stack([_descriptors(xy, votes, keys, reach) for reach in REACHES]),
         np.column_stack([keys, np.ones(len(keys)), bumps]),
+        np.column_stack([paces[rows], _heaviness(signature, rows)]),
     )
+
+
+def _heaviness(signature: Signature, rows: Ints) -> Floats:
+    """The amount of ink, or the pen's pressure. It is standardised, so only its pattern counts."""
+    points, strokes = signature.on_page[rows], signature.strokes
+    if signature.kind == "scan":
+        ink = cv2.GaussianBlur(signature.dark.astype(np.float32), (0, 0), 2)
+        return standardised(sampled(ink, transform(signature.to_dark, points)))
+    if any(stroke.pressure is None for stroke in strokes):
+        return np.zeros(len(rows))
+    nearest = nearest_finder(np.concatenate([stroke.xy for stroke in strokes]))(points)
+    return standardised(np.concatenate([stroke.pressure for stroke in strokes])[nearest])
 
 
 def _spread_out(xy: Floats, count: int) -> Floats:
@@ -67,12 +82,12 @@ def _descriptors(xy: Floats, votes: Floats, keys: Floats, reach: float) -> Float
     ring = np.append(0, np.exp(2j * np.pi * np.arange(8) / 8)) * reach
     around = keys[:, None] + np.column_stack([ring.real, ring.imag])
     where = ((around - origin) / cell).astype(np.float32)
-    sampled = []
+    samples = []
     for vote in votes.T:
         image = np.bincount(y * columns + x, vote, rows * columns).astype(np.float32)
         blurred = cv2.GaussianBlur(image.reshape(rows, columns), (0, 0), 1.7)
-        sampled.append(cv2.remap(blurred, where, None, cv2.INTER_LINEAR))
-    return unit_rows(np.sqrt(np.hstack(sampled).clip(0)))
+        samples.append(cv2.remap(blurred, where, None, cv2.INTER_LINEAR))
+    return unit_rows(np.sqrt(np.hstack(samples).clip(0)))
 
 
 def squared_distances(a: Floats, b: Floats) -> Floats:
@@ -105,5 +120,6 @@ def differences(a: Shape, b: Shape) -> tuple[Floats, Floats]:
     cost = 0.5 * (unlike[0] + unlike[1]) + 2 * apart + 0.1 * askew
     i, j = np.r_[of_a, cost.argmin(axis=0)], np.r_[cost.argmin(axis=1), of_b]
     bending = np.hypot(*(flat[i] - b.xy[j]).T)
-    found = np.column_stack([*unlike[1:, i, j], np.sqrt(askew[i, j].clip(0)), bending]).clip(0)
+    line = np.abs(a.line[i] - b.line[j])
+    found = np.column_stack([*unlike[1:, i, j], bending, np.sqrt(apart[i, j]), line]).clip(0)
     return found[: len(a.xy)].astype(np.float32), found[len(a.xy) :].astype(np.float32)

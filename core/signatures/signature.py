@@ -51,6 +51,18 @@ class Signature:
         return float(abs(np.linalg.det(self.to_frame[:2, :2])) ** -0.5)
 
 
+def sampled(image: Image, xy: Floats) -> Floats:
+    """(n,): the image at these points, between its pixels too."""
+    # `remap` takes no side above 32,767.
+    parts = np.array_split(xy.astype(np.float32)[None], len(xy) // 30_000 + 1, axis=1)
+    edge = cv2.BORDER_REPLICATE
+    return np.hstack([cv2.remap(image, p, None, cv2.INTER_LINEAR, None, edge) for p in parts])[0]
+
+
+def standardised(values: Floats) -> Floats:
+    return (values - values.mean()) / (values.std() + 1e-9)
+
+
 def size_of(xy: Floats) -> float:
     """The geometric mean of the ink's two spreads, kept from 0 for a flat signature."""
     narrow, wide = np.linalg.eigvalsh(np.cov(xy.T, bias=True))
@@ -125,10 +137,7 @@ def _centred(dark: Image, xy: Floats, path: Ints) -> Floats:
     """The points moved to the middle of their ink, to a fraction of a pixel."""
     offsets = np.arange(-5.0, 5.5)
     normal = unit_rows(tangents(xy, path))[:, ::-1] * (-1, 1)
-    where = (xy + offsets[:, None, None] * normal).astype(np.float32)
-    # `remap` takes no side above 32,767.
-    parts = np.array_split(where, len(xy) // 30_000 + 1, axis=1)
-    profiles = np.hstack([cv2.remap(dark, part, None, cv2.INTER_LINEAR) for part in parts]) + 1e-3
+    profiles = np.array([sampled(dark, xy + offset * normal) for offset in offsets]) + 1e-3
     near = profiles * np.exp(-0.5 * (offsets[:, None] / 3) ** 2)
     middle = np.clip(offsets @ near / near.sum(axis=0), -1, 1)
     return xy + middle[:, None] * normal

@@ -17,6 +17,7 @@ from core.model import Model
 from core.read import read_exhibit
 from core.read.layers import LAYER
 from core.signatures.compare import compare_signatures
+from core.signatures.offer import with_offer
 from core.words.edits import WordEdit, page_scale, page_setup, word_edits
 from workbench import __version__
 from workbench.cases.case import Case
@@ -209,7 +210,8 @@ class Bench:
         # The pen's movement is measured on a whole file, and so says nothing of one part.
         divided = any(self.case.id_of(label).part for label in labels)
         exhibits = [] if divided else [self.exhibit(label) for label in labels]
-        return compare(documents[0], documents[1:], self.model, miss_rate, exhibits, rulings=ruled)
+        found = compare(documents[0], documents[1:], self.model, miss_rate, exhibits, rulings=ruled)
+        return found if self.case.examined_as(labels[0]) else with_offer(found, documents[0].pages)
 
     def _weigh_signatures(
         self, labels: Sequence[str], miss_rate: float, ruled: Rulings, progress: Progress

@@ -95,9 +95,12 @@ class Case:
         """Each questioned exhibit's label with each known writer."""
         return list(product(self.questioned, self.writers))
 
+    def examined_as(self, label: str) -> str:
+        """Empty until the examiner has said, and then it is taken for text."""
+        return self.register.held[self.id_of(label)].facts.examined_as or self.details.examined_as
+
     def is_signature(self, label: str) -> bool:
-        own = self.register.held[self.id_of(label)].facts.examined_as
-        return (own or self.details.examined_as) == "signature"
+        return self.examined_as(label) == "signature"
 
     def id_of(self, label: str) -> ExhibitId:
         """Any label that the exhibit has ever had will do."""

@@ -56,7 +56,7 @@ def compare(
 ) -> None:
     """Compare questioned writing with one writer's references."""
     import workbench
-    from core.signatures.offer import may_be_a_signature
+    from core.signatures.offer import OFFER
 
     check_outputs([report, csv], [questioned, *references])
     ticker = Ticker()
@@ -73,7 +73,7 @@ def compare(
     if csv:
         write_file(csv, comparison.as_csv())
     print(json_text(comparison.as_dict()) if as_json else _summary(comparison))
-    if not signature and may_be_a_signature(comparison.specimens[0].document.pages):
+    if OFFER in comparison.finding.limitations:
         print("If this is a signature, compare it with --signature.", file=sys.stderr)
 
 

@@ -13,6 +13,7 @@ from core.evidence.miss_rate import DEFAULT_MISS_RATE, check_miss_rate
 from core.model import Model, load_model
 from core.read import read_exhibit, read_file
 from core.read.layers import LAYER
+from core.signatures.offer import with_offer
 from workbench import __version__
 from workbench.charts.specimen import Specimen
 from workbench.documents.analysis import analysed_document
@@ -99,5 +100,6 @@ def compare(
         for file, data, exhibit in zip(files, contents, exhibits, strict=True)
     ]
     finding = compare_documents(documents[0], documents[1:], model, miss_rate, exhibits)
+    finding = with_offer(finding, documents[0].pages)
     labels = ["Q1", *(f"K{count}" for count in range(1, len(files)))]
     return Comparison(finding, files, tuple(map(Specimen, labels, exhibits, documents)), miss_rate)

@@ -19,7 +19,11 @@ def signature_data(finding: Finding, specimens: Sequence[Specimen]) -> dict[str,
     distances = shown.pop("distances", None)
     if evidence.closest and not finding.abstention:
         shown |= {s.label: f for s in (specimens[0], specimens[evidence.closest]) if (f := _pen(s))}
-    rates = {"rows": rate_rows(evidence), "basis": rates_basis(finding)} if evidence.rates else None
+    rates = (
+        {"rows": rate_rows(evidence.rates), "basis": rates_basis(finding)}
+        if evidence.rates
+        else None
+    )
     return {
         "signature": {
             "unrelated": unrelated_sentence(finding),

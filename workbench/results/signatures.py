@@ -1,8 +1,9 @@
 """A signature's finding as captioned figures and text, the same on the screen and in the report."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from core.evidence.error_rates import Rates
 from core.evidence.finding import Finding
 from core.evidence.signature_evidence import SignatureEvidence
 from core.signatures.signature import Signature
@@ -98,7 +99,7 @@ def tests_text(finding: Finding) -> str:
     )
 
 
-def rate_rows(evidence: SignatureEvidence) -> list[dict[str, str]]:
+def rate_rows(measured: Mapping[str, Rates]) -> list[dict[str, str]]:
     return [
         {
             "Tested on": name,
@@ -110,7 +111,7 @@ def rate_rows(evidence: SignatureEvidence) -> list[dict[str, str]]:
             "Misleading, different": share_text(rates.misleading_different),
             "Abstained": share_text(rates.abstained),
         }
-        for name, rates in evidence.rates.items()
+        for name, rates in measured.items()
     ]
 
 

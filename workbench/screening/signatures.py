@@ -81,6 +81,8 @@ def signature_pairs(first: Path, references: Path | None) -> list[tuple[Named, N
             raise InputError(f"{first}: it lists no pairs. Add a row for each, under the header.")
 
         def named(name: str) -> Named:
+            if not name:  # it would stand for the list's own folder
+                raise InputError(f"{first}: a row names only one side. Fill it in, or remove it.")
             return name, listed_path(name, first.parent)
 
         return [(named(row["questioned"]), named(row["reference"])) for row in rows]

@@ -3,10 +3,13 @@ import json
 import shutil
 from pathlib import Path
 
+import pytest
+
 import sample_cases
 import workbench
 from core.ink.inkml import to_inkml
 from core.signatures.calibration import signature_calibrator
+from core.signatures.offer import OFFER
 from core.simulation.signatures import pasted, printed_page
 from sample_cases.make_signature import FOLDER, save, will
 from tests.signers import signing
@@ -37,7 +40,8 @@ def test_the_command_python_and_the_report_agree(run_workbench, pdf_text, tmp_pa
 
 
 def test_a_signature_compared_as_text_is_offered_the_right_mode(run_workbench):
-    assert "--signature" in run_workbench("compare", WILL, KNOWNS[0]).stderr
+    done = run_workbench("compare", WILL, KNOWNS[0], "--json")
+    assert "--signature" in done.stderr and OFFER in json.loads(done.stdout)["limitations"]
 
 
 def test_knowns_on_one_sheet_and_a_witness_on_the_will(tmp_path):
@@ -74,6 +78,10 @@ def test_screening_takes_a_folder_of_knowns_for_a_reference(run_workbench, tmp_p
     alone = workbench.compare(tmp_path / "own.png", tmp_path / "signer", signature=True).finding
     assert float(rows["own.png"]["log10_lr"]) == alone.log10_lr
     assert workbench.screen(pairs, signature=True).rows()[0].log10_lr == alone.log10_lr
+
+    (tmp_path / "blank.csv").write_text("questioned,reference\nown.png,\n")
+    with pytest.raises(workbench.InputError, match="only one side"):
+        workbench.screen(tmp_path / "blank.csv", signature=True)
 
     known = tmp_path / "signer" / "0.png"
     assert run_workbench("screen", pairs, "--signature", "--out", known).returncode == 2

@@ -23,7 +23,7 @@ from workbench.documents.signatures import Signed
 def offer_signature_mode(bench: Bench, label: str) -> None:
     """Until the examiner has said what the exhibit is."""
     case = bench.case
-    if case.reviewer or case.details.examined_as or case.exhibits[label].facts.examined_as:
+    if case.reviewer or case.examined_as(label):
         return
     numbers = bench.page_numbers(label)
     if len(numbers) > 5 or not may_be_a_signature([bench.page(label, n) for n in numbers]):

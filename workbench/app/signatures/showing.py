@@ -6,6 +6,7 @@ import streamlit as st
 
 from core.evidence.finding import Finding
 from core.exhibit import PenPage
+from core.signatures.calibration import signature_calibrator
 from workbench.app import session
 from workbench.app.text import paragraph, table
 from workbench.cases.bench import Bench
@@ -66,5 +67,12 @@ def show_signature_result(bench: Bench, run: Run, finding: Finding) -> None:
 
 def show_signature_rates(finding: Finding) -> None:
     assert finding.signature
-    table(rate_rows(finding.signature))
+    table(rate_rows(finding.signature.rates))
     paragraph(rates_basis(finding), "muted")
+
+
+def show_signature_validation() -> None:
+    st.subheader("Signatures")
+    st.caption("What a signature's report quotes. Five knowns, unless the row says otherwise.")
+    comparisons = signature_calibrator(session.model()).comparisons
+    table(rate_rows(comparisons[st.selectbox("Signatures compared", comparisons, width=400)].rates))

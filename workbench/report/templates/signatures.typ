@@ -12,7 +12,7 @@
   A signature is lifted from any printed line or text, and reduced to the centre line of the pen's
   path. The software bends it onto each known signature and measures what still differs, allowing for
   how much the known ones differ among themselves. It weighs how fluently the line seems to be drawn,
-  and timing and pressure where both sides have them. It also looks for a tracing or a pasted copy.
+  and timing and pressure where both sides have them. It also looks for a tracing or a pasted copy of a known signature.
 
   Its result is a “likelihood ratio”: how many times more likely the findings are if the known signer
   signed than if an imitator did. A second ratio weighs the signer against an unrelated person, and
