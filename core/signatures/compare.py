@@ -195,6 +195,7 @@ def _weighed(
         set_aside_from=aside,
         limitations=(
             *found.limitations,
+            *remarks.askew(evidence),
             *remarks.limitations(scores, len(evidence.used), unbounded),
         ),
         error_rates=None

@@ -23,6 +23,7 @@ SMALL = 0.18  # of the largest group's ink: less is a dot or an initial, and joi
 RIVAL = 0.45  # of the likeliest place's merit: more could be a signature too
 ON_A_LINE = 2.0  # how much likelier a place is for standing on a printed line
 MOST_PLACES = 26
+SHEET = 4  # so many signatures on one page make it a sheet of them
 PEN_PIXELS = 700  # along the longer side of a drawing of pen strokes
 
 
@@ -49,12 +50,19 @@ def find_signatures(page: Page, setup: PageSetup) -> tuple[Place, ...]:
     if setup.crop or not (lifted.printed.any() or _apart(rivals)):
         places = [_read(page, setup, lifted, groups)]
     else:
-        lesser = groups[len(rivals) :]
-        places = [
-            _read(page, setup, lifted, [group, *(g for g in lesser if max(_gap(group, g)) < 0.15)])
-            for group in _in_reading_order(rivals)
-        ]
+        places = [_read(page, setup, lifted, each) for each in _with_neighbours(rivals, groups)]
     return tuple(filter(None, places))
+
+
+def _with_neighbours(rivals: list["_Group"], groups: list["_Group"]) -> list[list["_Group"]]:
+    """The groups of each signature: an initial or a first name may stand apart from the rest."""
+    free = groups if len(rivals) < SHEET else groups[len(rivals) :]
+    joined: dict[_Group, list[_Group]] = {}
+    for group in rivals:
+        if not any(group in taken for taken in joined.values()):
+            joined[group] = [group, *(g for g in free if g is not group and _beside(group, g))]
+            free = [other for other in free if other not in joined[group]]
+    return [joined[group] for group in _in_reading_order(list(joined))]
 
 
 def _read(page: Page, setup: PageSetup, lifted: Lifted, groups: list["_Group"]) -> Place | None:
@@ -140,6 +148,11 @@ def _apart(groups: list[_Group]) -> bool:
         return len(groups) > 2
     across, down = _gap(*groups)
     return bool(across > 2 or down > 0.5)
+
+
+def _beside(first: _Group, second: _Group) -> bool:
+    across, down = _gap(first, second)
+    return bool(max(across, down) < 0.15 or (across < GAP_ALONG and down < -0.3))
 
 
 def _gap(first: _Group, second: _Group) -> Floats:

@@ -12,6 +12,7 @@ from core.signatures.motion import Motion
 from core.signatures.signature import Signature
 
 TREMOR, PACE, LIFTS, ENDS, TIME = "Tremor", "Apparent pace", "Pen lifts", "Line ends", "Time"
+SLOPE = "Slope"
 
 
 def line_length(signature: Signature) -> float:
@@ -46,6 +47,16 @@ def elongation(signature: Signature) -> float:
     """Log of the ink's spread along its main axis against that across it."""
     narrow, wide = np.linalg.eigvalsh(np.cov(signature.xy.T))
     return float(np.log(wide / max(narrow, 1e-3 * wide)) / 2)
+
+
+def slope(signature: Signature) -> float | None:
+    """Degrees by which its main axis rises to the right. None if it is too round to have one."""
+    x, y = np.linalg.eigh(np.cov(signature.xy.T))[1][:, 1]
+    return (
+        float(np.degrees(np.arctan2(-y * np.sign(x), abs(x))))
+        if elongation(signature) > 0.4
+        else None
+    )
 
 
 def slant(signature: Signature) -> float | None:
@@ -88,6 +99,7 @@ def _measures(
         ("Width", "mm"): mm and width * mm,
         ("Height", "mm"): mm and height * mm,
         ("Width against height", ""): width / max(height, 0.05),
+        (SLOPE, "°"): slope(signature),
         ("Slant", "°"): slant(signature),
         ("Length of line", "mm"): mm and line_length(signature) * mm,
         ("Turns and crossings", ""): complexity(signature),

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from core.evidence.signature_evidence import Measured, SignatureEvidence
-from core.signatures.measures import ENDS, LIFTS, PACE, TIME, TREMOR
+from core.signatures.measures import ENDS, LIFTS, PACE, SLOPE, TIME, TREMOR
 from core.signatures.scores import FEWEST_KNOWNS, PEN_SCAN, SCAN_PEN, SCANS, UNTIMED, Scores
 
 NO_SIGNATURE = "No signature was found on the questioned exhibit. Mark where it is."
+ASKEW = 4  # degrees beyond every known
 # How far beyond every known a feature must lie to be remarked on, and what that suggests.
 SIGNS = {
     TREMOR: (1.15, "The line wavers more than in any known signature"),
@@ -91,6 +92,19 @@ def limitations(scores: Scores, knowns: int, log10_lr: float) -> list[str]:
         "time as the questioned one.": True,
     }
     return [sentence for sentence, holds in said.items() if holds]
+
+
+def askew(evidence: SignatureEvidence) -> list[str]:
+    """Slope counts in the ratio, and a page that lay askew on the scanner changes it."""
+    for measured in evidence.measures:
+        own, *known = (value for value in measured.values if value is not None)
+        if measured.name == SLOPE and not min(known) - ASKEW <= own <= max(known) + ASKEW:
+            return [
+                f"The signature slopes by {own:.0f}°, and the knowns by {min(known):.0f}° to "
+                f"{max(known):.0f}°. That counts against the signer. If its page lay askew, "
+                "set it level and compare again."
+            ]
+    return []
 
 
 def observations(evidence: SignatureEvidence) -> tuple[str, ...]:

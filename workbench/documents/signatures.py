@@ -19,8 +19,6 @@ from core.signatures.shape import LETTERS
 from workbench.documents.analysis import ColumnRoles
 from workbench.storage import cache
 
-SHEET = 4  # so many signatures on a known exhibit are all taken to be the signer's
-
 
 @dataclass(frozen=True, eq=False)
 class Signed:

@@ -11,8 +11,9 @@ from core.model import Model
 from core.read import read_exhibit, read_file
 from core.read.layers import LAYER
 from core.signatures.compare import compare_signatures
+from core.signatures.locate import SHEET
 from core.signatures.pairs import Distances
-from workbench.documents.signatures import SHEET, Signed, likest, signed_in
+from workbench.documents.signatures import Signed, likest, signed_in
 from workbench.documents.sources import sources_in
 
 

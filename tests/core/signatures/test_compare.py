@@ -109,3 +109,9 @@ def test_ks_and_kl_wait_for_eight_knowns():
     tests = weigh(known(20, signer=8), knowns(8)).tests
     assert (len(tests.within), len(tests.between), tests.ks_statistic) == (28, 8, 1)
     assert tests.ks_p_value == pytest.approx(1 / 9, abs=0.03)
+
+
+def test_a_page_that_lay_askew_is_pointed_out():
+    level, askew = (weigh(described(will(signing(20), 1, turn)), knowns()) for turn in (0, -12))
+    said = ["set it level" in " ".join(each.limitations) for each in (level, askew)]
+    assert said == [False, True]

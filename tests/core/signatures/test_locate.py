@@ -70,3 +70,12 @@ def test_the_examiners_turn_sets_a_page_upright():
 )
 def test_a_page_with_no_handwriting_has_no_signature(page):
     assert find_signatures(page, PageSetup()) == ()
+
+
+def test_an_initial_that_stands_apart_belongs_to_the_signature():
+    initial = signing(0, signer=8).grey[:, :130]
+    (alone,), (whole,) = (
+        find_signatures(page, PageSetup())
+        for page in (will(signing(1)), pasted(will(signing(1)), initial, (62, 76)))
+    )
+    assert enclosing_box(whole.area)[0] < 64 * PER_MM < enclosing_box(alone.area)[0]
