@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from core.evaluation.dataset import read_index
+from core.evaluation.dataset import Row, read_index
 from core.evaluation.signature_rates import Weighed, figures
 from core.evaluation.signatures import SignatureTrials, signature_trials, unseen_halves
 from core.fitting.signatures import calibrate, cross_validated, weigh_all_ways, with_error_rates
@@ -20,15 +20,23 @@ from core.signatures.calibration import SHIPPED, USUAL_KNOWNS
 from workbench.jobs.progress import quietly
 from workbench.validation.runs import mapping
 
-FITTED = "sig_dual", "sig_mcyt", "signatures"
-NEW_COLLECTION, DISGUISE = "sig_cedar", "sig_disguise"
+# Reports name the collections as their makers do. Each stands for its folder.
+FOLDERS = {
+    "SigComp2009": "sig_dual",
+    "MCYT-100": "sig_mcyt",
+    "SVC2004": "signatures",
+    "CEDAR": "sig_cedar",
+    "4NSigComp2010": "sig_disguise",
+}
+*FITTED, NEW_COLLECTION, DISGUISE = FOLDERS
+
+
+def rows_of(corpus: Path, *names: str) -> list[Row]:
+    return [row for name in names for row in read_index(corpus / FOLDERS[name] / "index.csv", name)]
 
 
 def all_trials(corpus: Path) -> SignatureTrials:
-    fitted, left_out = (
-        [row for name in names for row in read_index(corpus / name / "index.csv", name)]
-        for names in (FITTED, (NEW_COLLECTION, DISGUISE))
-    )
+    fitted, left_out = rows_of(corpus, *FITTED), rows_of(corpus, NEW_COLLECTION, DISGUISE)
     halves = unseen_halves(fitted)
     # Both pace networks saw the signers whom nobody imitated, unless they are set aside.
     rows = [row for row in fitted if row.set_aside or row.writer in halves] + left_out
@@ -44,7 +52,7 @@ def show(title: str, weighed: Weighed) -> None:
                 against == "imitator" or row.knowns == USUAL_KNOWNS
             ):
                 print(
-                    f"{row.data:12} {row.comparison:42} {row.knowns} {against:9} "
+                    f"{row.data:13} {row.comparison:42} {row.knowns} {against:9} "
                     f"{rates.writers:3} {rates.same_pairs:4}/{rates.different_pairs:<4} "
                     f"{rates.eer:5.1%} {rates.cllr:.3f} {rates.misleading_same:5.1%} "
                     f"{rates.misleading_different:5.1%} {rates.abstained:5.1%} "

@@ -143,5 +143,8 @@ def with_error_rates(
                 found := rates(all_[(all_.comparison == comparison) & (all_.size == size)], against)
             )
         }
-        comparisons[comparison] = calibrated.model_copy(update={"rates": quoted})
+        data = calibrated.data
+        if new_collection and "Imitations, new collection" in quoted:
+            data += f"; and {', '.join(np.unique(new_collection.collection))} as the new collection"
+        comparisons[comparison] = calibrated.model_copy(update={"rates": quoted, "data": data})
     return calibrator.model_copy(update={"comparisons": comparisons})

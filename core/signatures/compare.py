@@ -65,7 +65,7 @@ def compare_signatures(
         matches=(),
         error_rates=None,
         model_version=calibrator.version,
-        population=f"the {calibrator.signers} signers that the software was fitted on",
+        population=f"imitators of the {calibrator.signers} signers that the software was fitted on",
         signature=SignatureEvidence(used=tuple(usable)),
     )
     if questioned is None:

@@ -35,7 +35,7 @@ def lift(page: ScanPage, setup: PageSetup) -> Lifted | None:
     region = whole = all_of(page.grey)
     if setup.crop:  # print and lines are known by how they run on
         outline = corners(setup.crop)
-        region = around(outline, 0.5 * float(np.ptp(outline, axis=0).max()), whole)
+        region = around(outline, 1.5 * float(np.ptp(outline, axis=0).max()), whole)
     if min(region[2] - region[0], region[3] - region[1]) < 8:
         return None
     grey, to_dark = resized(page.grey, region, min(1, np.sqrt(MOST_PIXELS / pixels_in(region))))

@@ -118,7 +118,7 @@ def observations(evidence: SignatureEvidence) -> tuple[str, ...]:
     elif min(evidence.between) > max(evidence.within):
         signs.append(
             "The signature is further from every known than any two knowns are from each other, "
-            "and no loss of fluency was measured. A disguise or a freehand imitation can be so."
+            "with no marked loss of fluency. That fits a disguise as well as a freehand imitation."
         )
     return tuple(signs)
 

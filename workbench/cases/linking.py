@@ -39,6 +39,10 @@ def run_linking(bench: Bench, progress: Progress = quietly) -> Linked:
             f"From 2 to {MOST_TO_LINK} questioned exhibits can be compared with each other. "
             "Group a larger pile on the Writers screen first."
         )
+    if any(map(case.is_signature, case.questioned)):
+        raise InputError(
+            "Signatures cannot be grouped. Compare each with three or more known ones."
+        )
     # In the order of their contents, so that the order in which they were added changes nothing.
     labels = sorted(case.questioned, key=lambda label: case.exhibits[label].sha256)
     documents = dict(zip(labels, bench.documents(labels, progress), strict=True))

@@ -89,12 +89,14 @@ def _signed_pictures(listed: Listed, exhibits: Sequence[Listed]) -> list[dict[st
     if next(iter(on_page)) != own.label:
         return []
     page = own.signed_page
+    original, wide = own.original(page), np.ptp(corners(own.signed.area), axis=0).max()
+    if len(on_page) == 1 and (
+        not isinstance(original, ScanPage) or wide > 0.6 * max(original.grey.shape)
+    ):
+        return [_picture(listed, page, []) | {"share": 0.5}]  # the file holds nothing else
     legend = f"Where {', '.join(on_page)} {'was' if len(on_page) == 1 else 'were'} taken from"
-    picture = _picture(listed, page, [], {legend: Marks(list(on_page.values()), "dashes", BLUE)})
-    original = own.original(page)
-    wide = np.ptp(corners(own.signed.area), axis=0).max()
-    whole_page = isinstance(original, ScanPage) and wide < 0.6 * max(original.grey.shape)
-    return [picture | {"share": 0.75 if whole_page or len(on_page) > 1 else 0.4}]
+    boxes = {legend: Marks(list(on_page.values()), "dashes", BLUE)}
+    return [_picture(listed, page, [], boxes) | {"share": 0.75}]
 
 
 def _picture(

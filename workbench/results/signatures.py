@@ -48,6 +48,7 @@ def overlaid(specimens: Sequence[Specimen], number: int, fitted: bool = False) -
     note = "Both are at true scale, with their middles together."
     if fitted:
         note = f"{questioned.label} was moved, turned and stretched to fit, and not bent."
+        note += " Where the two coincide, the line is dark."
     elif not (first.units_per_mm and second.units_per_mm):
         note = "A true size is not known, so they were brought to one size, middles together."
     chart = overlay_chart(first, second, (questioned.label, known.label), fitted)

@@ -105,7 +105,12 @@ def unrelated_sentence(finding: Finding) -> str:
     if finding.abstention or not (evidence := finding.signature):
         return ""
     other = "an unrelated person, who made no attempt to imitate"
-    return _of_a_signature(evidence.log10_lr_unrelated, evidence.bounds_unrelated, other)
+    said = _of_a_signature(evidence.log10_lr_unrelated, evidence.bounds_unrelated, other)
+    if finding.log10_lr < 0 < evidence.log10_lr_unrelated:
+        said += (
+            " That is no conflict: an imitation is more like the signature than a stranger's is."
+        )
+    return said
 
 
 def _of_a_signature(log10_lr: float, bounds: tuple[float, float], other: str) -> str:

@@ -1,5 +1,7 @@
 """Screening signatures from the app. The result lasts as long as the browser's tab."""
 
+from pathlib import Path
+
 import streamlit as st
 
 from core.errors import InputError
@@ -37,12 +39,16 @@ def screen_signatures_here() -> None:
         table([_cells(row) for row in queue.rows()[:MOST_SHOWN]])
 
 
+def _end_of(path: str) -> Path:
+    return Path(*Path(path).parts[-2:])
+
+
 def _cells(row: SignatureRow) -> dict[str, object]:
     weighed = row.log10_lr is not None and not row.note
     return {
         "Rank": row.rank,
-        "Questioned": row.questioned,
-        "Knowns": row.reference,
+        "Questioned": _end_of(row.questioned),
+        "Knowns": _end_of(row.reference),
         "log₁₀ LR": f"{row.at_bound} {log_lr_text(row.log10_lr)}" if weighed else "",
         "Level": level_text(row.level) if weighed else "no result",
         "Decision": row.decision.replace("_", " "),

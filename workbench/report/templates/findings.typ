@@ -73,7 +73,7 @@
     #result.sentence #result.held
     #if not result.abstained { chart(result.scale) }
   ]
-  #if result.signature != none { par(result.signature.unrelated) }
+  #if result.signature != none and not result.abstained { par(result.signature.unrelated) }
   #result.reliability
 
   #let limitations = result.limitations + shared
