@@ -24,7 +24,7 @@ from core.signatures.signature import Signature
 GENUINE, SIMULATED, DISGUISED, UNRELATED = "genuine", "simulated", "disguised", "unrelated"
 SIZES = (3, 5, 8)  # of the set of knowns; a signer with too few signatures has a smaller one
 MOST = {GENUINE: 12, SIMULATED: 16, DISGUISED: 24, UNRELATED: 4}  # signings, for one signer
-MOST_OF_ONE_SIGNER = 40  # of each label, where the index has no other signer
+MOST_OF_ONE_SIGNER = 40  # of each label, where the collection has no other signer
 
 type Texts = NDArray[np.str_]
 
@@ -72,7 +72,8 @@ def signature_trials(
         peers = [w for w, its in by_signer.items() if _group(its[0]) == _group(own[0])]
         place = peers.index(signer)
         others = (peers[place + 1 :] + peers[:place])[: MOST[UNRELATED]]
-        most = MOST if len(by_signer) > 1 else dict.fromkeys(MOST, MOST_OF_ONE_SIGNER)
+        alone = sum(its[0].collection == own[0].collection for its in by_signer.values()) == 1
+        most = dict.fromkeys(MOST, MOST_OF_ONE_SIGNER) if alone else MOST
         chosen = [row for label, count in most.items() for row in _first(own, label, count)]
         for other in others:
             chosen += [replace(r, label=UNRELATED) for r in _first(by_signer[other], GENUINE, 1)]

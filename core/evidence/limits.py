@@ -41,7 +41,11 @@ DISGUISE_OR_IMITATION = Limit(
     "difference alone cannot tell the two apart.",
 )
 SIMPLE_SIGNATURE = Limit(
-    "simple signature", -4, 0, "The signature is so simple that it would be easy to imitate."
+    "simple signature",
+    0,
+    0,
+    "The signature is so simple that it would be easy to imitate, and one stray stroke makes a "
+    "genuine one differ.",
 )
 FEW_KNOWNS = Limit(
     "few knowns",

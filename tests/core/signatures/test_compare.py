@@ -94,7 +94,7 @@ def test_a_simple_signature_supports_no_conclusion():
     ticks = [tick(seed) for seed in range(1, 7)]
     ruled = Rulings(references_agree=True)
     findings = [weigh(tick(seed), ticks, rulings=ruled) for seed in range(10, 13)]
-    assert all(finding.level <= 0 for finding in findings)
+    assert all(finding.level == 0 for finding in findings)
     assert any(SIMPLE_SIGNATURE in finding.limits for finding in findings)
     assert "by chance" in weigh(tick(1), ticks).abstention
 
