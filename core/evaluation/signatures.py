@@ -46,6 +46,7 @@ class SignatureTrials(Columns):
     discord: Floats
     copied: Bools
     crossed: Floats
+    coarse: Bools
 
 
 def read_signature(row: Row) -> Signature | None:

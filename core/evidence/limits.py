@@ -60,6 +60,13 @@ CROSSED_BY_PRINT = Limit(
     "Much of the signature runs through print, where its line cannot be followed surely. That "
     "alone can make it differ.",
 )
+COARSE_SIGNATURE = Limit(
+    "coarse signature",
+    0,
+    1,
+    "The questioned signature, or most of the known ones, is scanned coarsely or in black and "
+    "white alone. That can make a genuine signature differ, and can hide an imitator's tremor.",
+)
 LIMITS = (
     ENDS,
     SIMULATED_DISGUISE,
@@ -68,6 +75,7 @@ LIMITS = (
     SIMPLE_SIGNATURE,
     FEW_KNOWNS,
     CROSSED_BY_PRINT,
+    COARSE_SIGNATURE,
 )
 
 

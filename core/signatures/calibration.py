@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from core.arrays import Floats, Ints
 from core.evidence.error_rates import Rates
 from core.evidence.limits import (
+    COARSE_SIGNATURE,
     CROSSED_BY_PRINT,
     DISGUISE_OR_IMITATION,
     ENDS,
@@ -79,7 +80,7 @@ def signature_calibrator(model: Model) -> SignatureCalibrator:
     )
 
 
-def limits_for(knowns: int, complexity: float, crossed: float) -> tuple[Limit, ...]:
+def limits_for(knowns: int, complexity: float, crossed: float, coarse: bool) -> tuple[Limit, ...]:
     """The limits on the level that apply to a signature."""
     applies = {
         ENDS: True,
@@ -87,5 +88,6 @@ def limits_for(knowns: int, complexity: float, crossed: float) -> tuple[Limit, .
         FEW_KNOWNS: knowns < USUAL_KNOWNS,
         SIMPLE_SIGNATURE: complexity < SIMPLE,
         CROSSED_BY_PRINT: crossed > MOST_CROSSED,
+        COARSE_SIGNATURE: coarse,
     }
     return tuple(filter(applies.get, applies))

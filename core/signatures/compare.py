@@ -184,7 +184,9 @@ def _weighed(
     imitator, unrelated = calibrated.imitator, calibrated.unrelated
     unbounded, thresholds = imitator.unbounded(*given).item(), calibrated.thresholds
     aside = float(np.interp(unbounded, thresholds, MISS_RATES))
-    aside = aside if unbounded < thresholds[-1] else np.inf
+    limits = limits_for(scores.knowns, scores.complexity, scores.crossed, scores.coarse)
+    if unbounded >= thresholds[-1] or any(limit.lowest == 0 for limit in limits):
+        aside = np.inf  # a difference that sets no level sets nothing aside
     quoted = next(iter(calibrated.rates.values()), None)
     return replace(
         found,
@@ -206,7 +208,7 @@ def _weighed(
             data=calibrated.data,
             cross_validated=True,
         ),
-        limits=limits_for(scores.knowns, scores.complexity, scores.crossed),
+        limits=limits,
         terms={k: round(v, 4) for k, v in scores.terms._asdict().items() if not np.isnan(v)},
         signature=replace(
             evidence,

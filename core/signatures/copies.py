@@ -18,6 +18,7 @@ LEANING = 20  # degrees: up to here a signature lies as it was signed
 CLEARLY_TURNED = 0.6  # of the misfit as it lies
 SAME_SIGNING = 0.016  # misfit; a scan and the pen record of one signing mostly lie closer
 TRACED, TRACED_SHARE = 0.024, 0.5  # misfit, and its share of the least between two knowns
+LEAST_STRETCH = 0.5
 _TURNS = np.array([turning(angle) for angle in ANGLES])
 
 
@@ -47,6 +48,8 @@ def overlay(a: Signature, b: Signature) -> Overlay:
         weighted = rows.T / (1 + squares / (2 * squares.mean() + 1e-9))
         # Closest points slide along a line, so a plain step falls well short.
         matrix[:2] += 1.7 * np.linalg.solve(weighted @ rows + np.eye(3), weighted @ pull).T
+    if np.linalg.svd(matrix[:2, :2], compute_uv=False)[1] < LEAST_STRETCH:
+        matrix = _TURNS[best]  # squashed flat, anything would lie on a straight line
     moved, others = transform(matrix, a.xy), thinned(b.xy, 150)
     misfit = max(
         _closer_gaps(thinned(moved, 150), b.xy[nearest(thinned(moved, 150))]),

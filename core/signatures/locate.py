@@ -24,6 +24,8 @@ RIVAL = 0.45  # of the likeliest place's merit: more could be a signature too
 ON_A_LINE = 2.0  # how much likelier a place is for standing on a printed line
 MOST_PLACES = 26
 SHEET = 4  # so many signatures on one page make it a sheet of them
+FEWEST_PIXELS = 28  # to a signature's size; about 100 dpi for most
+MOST_BLACK = 0.95  # of its ink, in a scan that has greys
 PEN_PIXELS = 700  # along the longer side of a drawing of pen strokes
 
 
@@ -74,6 +76,8 @@ def _read(page: Page, setup: PageSetup, lifted: Lifted, groups: list["_Group"]) 
         own = np.isin(groups[0].labels[window], [n for group in groups for n in group.numbers])
         to_window, scale = shift(-left, -top) @ lifted.to_dark, page.dpi and page.dpi / MM_PER_INCH
         signature = from_darkness(lifted.dark[window] * own, to_window, scale)
+        if signature:
+            signature = replace(signature, coarse=_is_coarse(page, signature))
         if signature and lifted.printed[window].any():
             near = cv2.dilate(lifted.printed[window], np.ones((15, 15), np.uint8))
             x, y = (
@@ -90,6 +94,16 @@ def _read(page: Page, setup: PageSetup, lifted: Lifted, groups: list["_Group"]) 
         signature = from_strokes(strokes, upright, page.units_per_mm)
     zoom = float(np.hypot(*lifted.to_dark[0, :2]))
     return Place(area, groups[0].merit / zoom, signature) if signature else None
+
+
+def _is_coarse(page: ScanPage, signature: Signature) -> bool:
+    """Too small, or in black and white alone as a fax is: genuine signatures then differ."""
+    left, top, right, bottom = around(signature.on_page, 3, all_of(page.grey))
+    grey = page.grey[top:bottom, left:right]
+    inked, dark = (
+        np.mean(grey < np.interp(at, (0, 1), (grey.min(), grey.max()))) for at in (0.8, 0.2)
+    )
+    return bool(signature.page_units < FEWEST_PIXELS or dark > MOST_BLACK * inked)
 
 
 @dataclass(frozen=True, eq=False)

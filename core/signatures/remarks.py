@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from core.evidence.signature_evidence import Measured, SignatureEvidence
+from core.signatures.copies import LEANING
 from core.signatures.measures import ENDS, LIFTS, PACE, SLOPE, TIME, TREMOR
 from core.signatures.scores import FEWEST_KNOWNS, PEN_SCAN, SCAN_PEN, SCANS, UNTIMED, Scores
 
 NO_SIGNATURE = "No signature was found on the questioned exhibit. Mark where it is."
-ASKEW = 4  # degrees beyond every known
+ASKEW = 4  # degrees beyond every known; a turn past LEANING is undone
 # How far beyond every known a feature must lie to be remarked on, and what that suggests.
 SIGNS = {
     TREMOR: (1.15, "The line wavers more than in any known signature"),
@@ -98,7 +99,7 @@ def askew(evidence: SignatureEvidence) -> list[str]:
     """Slope counts in the ratio, and a page that lay askew on the scanner changes it."""
     for measured in evidence.measures:
         own, *known = (value for value in measured.values if value is not None)
-        if measured.name == SLOPE and not min(known) - ASKEW <= own <= max(known) + ASKEW:
+        if measured.name == SLOPE and ASKEW < max(min(known) - own, own - max(known)) < LEANING:
             return [
                 f"The signature slopes by {own:.0f}°, and the knowns by {min(known):.0f}° to "
                 f"{max(known):.0f}°. That counts against the signer. If its page lay askew, "

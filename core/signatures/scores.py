@@ -75,6 +75,7 @@ class Scores:
     discord: float  # see `discord`
     copied: bool
     crossed: float  # of the questioned signature
+    coarse: bool  # it is, or most knowns are
 
 
 def terms_used(comparison: str) -> int:
@@ -114,6 +115,7 @@ def score(questioned: Described, knowns: Sequence[Described], distances: Distanc
         discord(knowns, distances)[0],
         copied_known(questioned, knowns, distances) is not None,
         questioned.signature.crossed,
+        questioned.signature.coarse or 2 * sum(k.signature.coarse for k in knowns) > len(knowns),
     )
 
 

@@ -33,6 +33,7 @@ class Signature:
     units_per_mm: float | None = None  # of the page
     strokes: tuple[Stroke, ...] = ()  # of a pen record, in the page's units
     crossed: float = 0.0  # the share of its line that runs through print
+    coarse: bool = False  # a scan with too few pixels or tones to show its line
 
     @property
     def on_page(self) -> Floats:

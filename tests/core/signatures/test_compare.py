@@ -5,7 +5,7 @@ import pytest
 
 from core.evidence.finding import Rulings
 from core.evidence.limits import DISGUISE_OR_IMITATION, FEW_KNOWNS, SIMPLE_SIGNATURE
-from core.exhibit import PenPage, Stroke
+from core.exhibit import PenPage, ScanPage, Stroke
 from core.model import load_model
 from core.signatures import scores
 from core.signatures.compare import compare_signatures
@@ -115,3 +115,19 @@ def test_a_page_that_lay_askew_is_pointed_out():
     level, askew = (weigh(described(will(signing(20), 1, turn)), knowns()) for turn in (0, -12))
     said = ["set it level" in " ".join(each.limitations) for each in (level, askew)]
     assert said == [False, True]
+
+
+@pytest.mark.parametrize(
+    "copied", [lambda grey: grey[::4, ::4], lambda grey: (grey > 170) * np.uint8(255)]
+)
+def test_a_coarse_copy_counts_against_nobody(copied):
+    stranger = signing(20, signer=8)
+    assert weigh(described(stranger), knowns()).level == -1
+    finding = weigh(described(ScanPage(np.ascontiguousarray(copied(stranger.grey)))), knowns())
+    assert finding.log10_lr < -1 and (finding.level, finding.decision) == (0, "refer")
+
+
+def test_a_straight_line_is_a_copy_of_nothing():
+    for seed in range(4):  # either of a pair may be the one that is laid on the other
+        xy = np.linspace((0, 0), (900, seed), 50)
+        assert weigh(described(PenPage((Stroke(xy),))), knowns()).signature.copy_of is None
