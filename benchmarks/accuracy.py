@@ -1,30 +1,24 @@
 """The figures of docs/model-card.md that need the corpus. See model_card.py for the rest.
 
-python -m benchmarks.accuracy CORPUS [dual] [persian] [words] [signatures]
+python -m benchmarks.accuracy CORPUS [dual] [persian] [words] [reading]
 """
 
 import sys
-from dataclasses import replace
-from itertools import combinations, groupby, product
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.corpus import rows_of
-from core.analysis.page import analyse, analyse_page, with_words
-from core.document import PageSetup
+from benchmarks.corpus import rows_of, set_aside
+from core.analysis.page import analyse
 from core.evaluation import metrics
-from core.evaluation.dataset import UNSEEN_FOLD, true_words
+from core.evaluation.dataset import true_lines, true_words
 from core.evaluation.segmentation import score_words
 from core.evaluation.summary import summary
 from core.evaluation.variants import NATURAL
 from core.evidence.compare import compare
-from core.evidence.word_distance import curves_of, distances
 from core.model import load_model
-from core.words.segment import make_word
 from workbench.validation.runs import validate_comparisons
-
-ENROLLED_SIGNATURES = 5
 
 
 def dual(corpus: Path) -> None:
@@ -57,35 +51,35 @@ def persian(corpus: Path) -> None:
 def words(corpus: Path) -> None:
     model = load_model()
     for name in "vietnamese", "wordlists", "arabic_words", "washington":
-        rows = [row for row in rows_of(corpus, name) if row.fold == UNSEEN_FOLD]
+        rows = set_aside(corpus, name) or rows_of(corpus, name)  # the last has no writers
         truths = [(row, true_words(row)) for row in rows]
         pages = [(row, analyse(row.exhibit(), model), truth) for row, truth in truths if truth]
         print(name, score_words(pages))
 
 
-def signatures(corpus: Path) -> None:
-    """A signature's mean word distance from five of its writer's, over theirs from each other."""
-    model, scores, own = load_model(), {"shape": [], "shape, speed and pressure": []}, []
-    rows = sorted(rows_of(corpus, "signatures"), key=lambda r: (r.writer, r.label))
-    within = np.array(list(combinations(range(ENROLLED_SIGNATURES), 2)))
-    for _, group in groupby(rows, key=lambda row: row.writer):
-        stretches = []
-        for row in (signed := list(group)):
-            page = analyse_page(row.exhibit().pages[0], 0, model, PageSetup(rotation=0))
-            whole = make_word(page.ink, np.arange(len(page.ink.xy)), 0)
-            stretches.append(curves_of(with_words(page, [whole], model), 0))
-        own += [row.label != "simulated" for row in signed[ENROLLED_SIGNATURES:]]
-        asked = range(ENROLLED_SIGNATURES, len(signed))
-        between = np.array(list(product(asked, range(ENROLLED_SIGNATURES))))
-        static = [(replace(c, dynamics=c.dynamics * np.nan), kept) for c, kept in stretches]
-        for values, each in zip(scores.values(), (static, stretches), strict=True):
-            apart = distances(each, between).reshape(len(asked), -1).mean(axis=1)
-            values.extend(-apart / distances(each, within).mean())
-    for name, values in scores.items():
-        print(f"signatures, {name}: EER {metrics.eer(np.array(values), np.array(own)):.1%}")
+def reading(corpus: Path) -> None:
+    """Edit distance of each page's letters and digits from its transcript, ignoring case."""
+    model = load_model()
+    for name in "iam", "whiteboard":
+        wrong = total = 0
+        for row in set_aside(corpus, name):
+            if truth := "".join(filter(str.isalnum, "".join(true_lines(row)).lower())):
+                page = analyse(row.exhibit(), model).pages[0]
+                wrong += _edit_distance("".join(page.description.text).lower(), truth)
+                total += len(truth)
+        print(f"{name}: {wrong / total:.1%} of {total:,} letters misread")
+
+
+def _edit_distance(read: str, truth: str) -> int:
+    places = np.arange(len(truth) + 1)
+    row, wanted = places, np.array(list(truth))
+    for letter in read:
+        row = np.append(row[0] + 1, np.minimum(row[1:] + 1, row[:-1] + (wanted != letter)))
+        row = np.minimum.accumulate(row - places) + places
+    return int(row[-1])
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (dual, persian, words, signatures)}
+    parts = {part.__name__: part for part in (dual, persian, words, reading)}
     for wanted in sys.argv[2:] or parts:
         parts[wanted](Path(sys.argv[1]))

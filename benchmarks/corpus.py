@@ -3,12 +3,13 @@
 python -m benchmarks.corpus CORPUS --out core/model.npz [--model MODEL] [--train FONTS]
 """
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from core.evaluation.dataset import Row, read_index
+from core.evaluation.dataset import UNSEEN_FOLD, Row, read_index
 from core.model import load_model
 from workbench.cli.progress import Ticker
 from workbench.validation import runs
@@ -35,7 +36,22 @@ COLLECTIONS = {
     "whiteboard": ("IAM-OnDB", "latin"),
     "wordlists": ("IBM-UB-1", "latin"),
 }
-FITTED_ON = "arabic arabic_words csafe iam letters ruled vietnamese whiteboard wordlists"
+FITTED_ON = (
+    "arabic arabic_words capitals cedar_and characters csafe iam icdar khatt letters quwi ruled "
+    "vietnamese whiteboard wordlists"
+)
+UNSEEN_WHOLE = COLLECTIONS["ruled"][0]  # calibration then has a collection that is new to all else
+
+
+def fitting_set(corpus: Path) -> list[Row]:
+    """The rows that the shipped model is fitted on."""
+    rows = [row for row in rows_of(corpus, *FITTED_ON.split()) if not row.set_aside]
+    return [replace(r, fold=UNSEEN_FOLD) if r.collection == UNSEEN_WHOLE else r for r in rows]
+
+
+def set_aside(corpus: Path, *folders: str) -> list[Row]:
+    """The fifth of the writers that is kept for the last test."""
+    return [row for row in rows_of(corpus, *(folders or FITTED_ON.split())) if row.set_aside]
 
 
 def rows_of(corpus: Path, *folders: str) -> list[Row]:
@@ -49,8 +65,7 @@ def main(
     train: Path | None = None,
 ) -> None:
     """As `workbench fit`. MODEL gives the networks that read pages, unless --train makes them."""
-    rows = rows_of(corpus, *FITTED_ON.split(), *["characters"] * bool(train))
-    runs.fit(rows, out, load_model(model), Ticker(), train)
+    runs.fit(fitting_set(corpus), out, load_model(model), Ticker(), train)
 
 
 if __name__ == "__main__":

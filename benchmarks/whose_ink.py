@@ -1,15 +1,14 @@
 """Wrong levels on pages with other ink, poor copies and several hands, all simulated.
 
-    python -m benchmarks.whose_ink CORPUS FONTS MODEL [--writers 20] [--skip 0] [--only NAME]...
+    python -m benchmarks.whose_ink CORPUS FONTS [--writers 20] [--only NAME]...
 
-The writers are those of the unseen fold. MODEL is the one that `benchmarks.searching` fits without
-that fold, and FONTS holds Latin fonts that the ink separator was not trained on.
+The writers are those who were set aside. FONTS holds Latin fonts that no network was trained on.
 """
 
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -21,14 +20,14 @@ from benchmarks.other_ink import OTHER_INK, POOR_COPIES, Props
 from core.analysis.page import analyse
 from core.arrays import Image
 from core.document import Document
-from core.evaluation.dataset import UNSEEN_FOLD, read_index
+from core.evaluation.dataset import read_index
 from core.evidence.compare import compare
 from core.evidence.finding import Finding
 from core.evidence.hands import hands_in
 from core.exhibit import Exhibit, ScanPage, sha256_of
 from core.model import Model, load_model
 
-FOLDERS = "csafe", "iam", "icdar", "arabic", "letters"
+FOLDERS = "csafe", "iam", "icdar", "arabic"
 HANDS = "hands"
 
 
@@ -40,11 +39,10 @@ class Trial(NamedTuple):
     stranger: Image
 
 
-def _page(exhibit: Exhibit, zoom: float) -> Image:
+def _page(exhibit: Exhibit) -> Image:
     page = exhibit.pages[0]
     assert isinstance(page, ScanPage)
-    grey = cv2.resize(page.grey, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_CUBIC)
-    grey = cv2.convertScaleAbs(grey, alpha=255 / np.median(grey))
+    grey = cv2.convertScaleAbs(page.grey, alpha=255 / np.median(page.grey))
     rows = np.flatnonzero((grey[:, 30:-30] < 190).sum(axis=1) > 12)
     return grey[max(0, rows[0] - 30) : rows[-1] + 30]
 
@@ -52,13 +50,13 @@ def _page(exhibit: Exhibit, zoom: float) -> Image:
 def trials(corpus: Path, folder: str) -> Iterator[Trial]:
     by_writer = defaultdict(list)
     for row in read_index(corpus / folder / "index.csv"):
-        if row.fold == UNSEEN_FOLD and row.script != "greek" and "PHR" not in row.text:
+        if row.set_aside and row.script != "greek" and "PHR" not in row.text:
             by_writer[row.writer].append(row)
     writers = [rows for rows in by_writer.values() if len(rows) > 1]
     for n, own in enumerate(writers if len(writers) > 2 else []):
         other, third = writers[n - 1], writers[n - 2]
         rows = own[0], own[-1], other[-1], other[0], third[0]
-        yield Trial(*(_page(row.exhibit(), 2 if folder == "letters" else 1) for row in rows))
+        yield Trial(*(_page(row.exhibit()) for row in rows))
 
 
 def _analysed(grey: Image, model: Model) -> Document:
@@ -116,22 +114,16 @@ def hands_outcomes(trial: Trial, model: Model) -> Iterator[tuple[str, bool]]:
 def main(
     corpus: Path,
     fonts: Path,
-    model_file: Path,
     writers: int = 20,
-    skip: int = 0,
     only: Annotated[list[str] | None, typer.Option()] = None,
 ) -> None:
-    model = load_model(model_file)
+    model = load_model()
     font_files = sorted(f for f in fonts.glob("*.[ot]tf") if "arabic" not in f.name.lower())
     forms = {"clean": lambda page, _: page} | OTHER_INK | POOR_COPIES
     forms = {name: form for name, form in forms.items() if name in (only or forms)}
     levels, outcomes = defaultdict(list), defaultdict(list)
     every = filter(None, chain(*zip_longest(*(trials(corpus, folder) for folder in FOLDERS))))
-    for number, trial in enumerate(every):
-        if number < skip:
-            continue
-        if number == skip + writers:
-            break
+    for number, trial in enumerate(islice(every, writers)):
         own, other = (_analysed(grey, model) for grey in (trial.own, trial.other))
         for name, form in forms.items():
             seed = number, zlib.crc32(name.encode())

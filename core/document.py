@@ -92,8 +92,12 @@ class Description:
     amount: Floats  # (words,), length of ink, in average words
     identity: Floats  # (words, d), unit vectors: alike for the same word
     traits: Floats  # (words, k), log odds; see core.network.TRAITS
+    scripts: Floats  # (words, k), probabilities; see core.network.SCRIPTS
+    text: tuple[str, ...]  # as read, without punctuation; empty on a page in another script
+    confidence: Floats  # (words,), the probability of the least sure letter
+    letter: Ints  # (ink points,), the place in its word's text; -1 where there is none
+    hand: Floats  # (words, k), the writer embedding of each word
     texture: Floats  # of the words that are not excluded; see core.features.texture
-    descriptors: Floats  # their mean over the same words; see core.features.descriptors
     line: Ints  # (words,), rows of `line_textures`; a line that crosses a gutter is two
     line_textures: Floats  # (lines, centres, d), in reading order; they add up to `texture`
     curves: Curves

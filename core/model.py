@@ -15,10 +15,10 @@ from core.arrays import Image
 from core.errors import InputError
 from core.network import Weights, widened
 
-FORMAT = 1
+FORMAT = 2
 SHIPPED = Path(__file__).with_name("model.npz")
 # What turns a page into words and features. The rest of a model only weighs those features.
-READING = ("finder.", "text.", "upright.", "codebook.")
+READING = ("finder.", "reader.", "upright.", "codebook.", "trained.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ class Model:
 
     @cached_property
     def weights(self) -> Weights:
-        return widened(self.arrays(*READING, "style."))
+        return widened(self.arrays(*READING[:-1], "style."))
 
     @cached_property
     def calibrator_json(self) -> str:
@@ -47,6 +47,11 @@ def load_model(path: Path | str | None = None) -> Model:
         raise _not_a_model(path)
     if header["format"] > FORMAT:
         raise InputError(f"{path}: a newer release wrote this model. Upgrade the workbench.")
+    if header["format"] < FORMAT:
+        raise InputError(
+            f"{path}: release 0.1 fitted this model, for a method that has been replaced. "
+            "Fit it again on the same indexes: workbench fit INDEX.csv --out NEW.npz"
+        )
     return _model(path, str(header["version"]))
 
 

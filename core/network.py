@@ -4,6 +4,7 @@ Each is written once, against `Layers`. NumPy runs them here, and PyTorch trains
 `core.fitting.training`.
 """
 
+import string
 from collections.abc import Mapping
 from typing import Any, Protocol
 
@@ -22,7 +23,12 @@ ORIENTATIONS = [(mirrored, turn) for mirrored in (False, True) for turn in (0, 9
 
 SEPARATOR_MULTIPLE = 32
 WORD_PARTS = 5  # a word's identity is pooled over this many parts, left to right
-TRAITS = ("print", "capitals", "arabic")
+TRAITS = ("print", "capitals", "digits")
+SCRIPTS = ("latin", "greek", "arabic", "other")
+
+CELL = 4  # pixels of normalised writing, for each of which the reader names a letter or none
+ACCENTS = "\u0300\u0301\u0302\u0303\u0306\u0308\u0309\u031b\u0323\u0327"
+ALPHABET = " " + string.digits + string.ascii_letters + "đĐ" + ACCENTS  # the first is CTC's blank
 
 
 def widened(weights: Weights) -> dict[str, Floats]:
@@ -33,6 +39,9 @@ def widened(weights: Weights) -> dict[str, Floats]:
 class Layers(Protocol):
     def conv(self, name: str, x: Any, channels: int, size: int = 3, stride: int = 1) -> Any:
         """Convolution with zero padding, then ReLU."""
+
+    def with_neighbours(self, x: Any) -> Any:
+        """Each row of a matrix between the one before it and the one after."""
 
     def linear(self, name: str, x: Any, channels: int) -> Any:
         """An affine map of the channels of an image, or of the rows of a matrix."""
@@ -83,21 +92,48 @@ def ink_separator(net: Layers, dark: Any, chroma: Any) -> tuple[Any, Any]:
     return net.linear("separator.out", fine, 4), net.linear("separator.kind", x, 5)
 
 
-def text_reader(net: Layers, keypoints: Any) -> Any:
-    """The descriptors of each keypoint of ink -> what is written there."""
-    return net.dense("text.second", net.dense("text.first", keypoints, 192), 160)
+def stroke_features(net: Layers, keypoints: Any) -> Any:
+    """The descriptors of each keypoint of ink -> what the word reader's two branches share."""
+    return net.dense("reader.strokes", keypoints, 256)
+
+
+def letter_features(net: Layers, strokes: Any) -> Any:
+    """What is written at each keypoint."""
+    return net.dense("reader.local", strokes, 160)
+
+
+def hand_features(net: Layers, strokes: Any) -> Any:
+    """How it is written. Their mean over some writing is its writer embedding."""
+    return net.dense("reader.hand", net.dense("reader.habit", strokes, 160), 384)
+
+
+def cell_reader(net: Layers, cells: Any, in_word: Any) -> tuple[Any, Any]:
+    """Letter features summed in each CELL of a row of words -> their context, and letter logits.
+
+    `in_word` is 0 in the cell between two words, so that neither affects the other.
+    """
+    context = net.dense("reader.context", net.with_neighbours(cells), 176) * in_word
+    for layer in range(2):
+        wider = net.dense(f"reader.context{layer}", net.with_neighbours(context), 176)
+        context = context + wider * in_word
+    return context, net.linear("reader.letters", context, len(ALPHABET))
 
 
 def part_shares(place: Floats) -> Floats:
-    """How much a keypoint this far along its word (0 to 1) counts in each of the WORD_PARTS."""
+    """How much a cell this far along its word (0 to 1) counts in each of the WORD_PARTS."""
     middles = (np.arange(WORD_PARTS) + 0.5) / WORD_PARTS
     return np.exp(-(((place[..., None] - middles) * WORD_PARTS / 0.7) ** 2))
 
 
-def word_heads(net: Layers, parts: Any) -> tuple[Any, Any]:
-    """A word's pooled text features -> its identity, and the logits of its TRAITS."""
-    word = net.dense("text.word", parts, 384)
-    return net.linear("text.identity", word, 96), net.linear("text.traits", word, len(TRAITS))
+def word_identity(net: Layers, parts: Any) -> Any:
+    """The context pooled over each of a word's parts -> a vector, alike for the same word."""
+    return net.linear("reader.identity", net.dense("reader.word", parts, 320), 96)
+
+
+def word_traits(net: Layers, hand: Any) -> Any:
+    """The mean hand features of a word or more -> logits of TRAITS, and then of SCRIPTS."""
+    look = net.dense("reader.look", hand, 128)
+    return net.linear("reader.traits", look, len(TRAITS) + len(SCRIPTS))
 
 
 def uprightness(net: Layers, keypoints: Any) -> Any:
@@ -127,6 +163,9 @@ class NumpyLayers:
             block += self.weights[f"{name}.bias"]
             np.maximum(block, 0, out=block)
         return out
+
+    def with_neighbours(self, x: Floats) -> Floats:
+        return np.hstack([np.roll(x, 1, axis=0), x, np.roll(x, -1, axis=0)])
 
     def linear(self, name: str, x: Floats, channels: int) -> Floats:
         rows = x.reshape(-1, x.shape[-1]) @ self.weights[f"{name}.kernel"]

@@ -29,9 +29,9 @@ def damage_to(ink: Ink, size: float) -> tuple[str, ...]:
     if ink.stroke is None or ink.crossed is None:
         return ()
     width, edge = ink.stroke.width / size, ink.stroke.edge / size
-    broken = (
-        free_ends(ink.level / size * 0.8, ink.path).sum() * size > MOST_ENDS * len(ink.xy) * STEP
-    )
+    ends = free_ends(ink.level / size * 0.8, ink.path).sum()
+    # Less two standard errors, since a short text may have many dots and accents by chance.
+    broken = (ends - 2 * np.sqrt(ends)) * size > MOST_ENDS * len(ink.xy) * STEP
     coarse = page_units(ink) * size < FEWEST_PIXELS
     blurred = edge > (SOFT if coarse else BLURRED)
     # Broad strokes lose their middles, and so seem broken too.

@@ -8,13 +8,13 @@ import numpy as np
 from core.analysis.damage import damage_to, without_cut_lines
 from core.analysis.locate import locate
 from core.area import inside
-from core.document import Description, Document, PageAnalysis, PageSetup, Word, WordAt
+from core.document import Document, PageAnalysis, PageSetup, Word, WordAt
 from core.exhibit import MM_PER_INCH, Exhibit, Page, PenPage, ScanPage
 from core.features.describe import describe, printed_words
+from core.features.scripts import ARABIC, script_of
 from core.ink.survey import Survey
 from core.ink.trace import surveyed
 from core.model import Model
-from core.network import TRAITS
 from core.words.edits import WordEdit
 from core.words.replay import edited_words
 from core.words.segment import make_word
@@ -38,7 +38,7 @@ def analyse_page(
     ink = found.ink
     words = [make_word(ink, points, n) for n, line in enumerate(found.lines) for points in line]
     description = describe(ink, words, model.weights)
-    right_to_left = _is_arabic(description)
+    right_to_left = bool(script_of(description.amount @ description.scripts) == ARABIC)
     printed = printed_words(words, description) if words else np.zeros(0, bool)
     middles = np.array([ink.xy[word.points].mean(axis=0) for word in words]).reshape(-1, 2)
     for area in setup.keeps:
@@ -84,10 +84,6 @@ def only_words(document: Document, places: Collection[WordAt], model: Model) -> 
         ]
         pages.append(page if words == list(page.words) else with_words(page, words, model))
     return replace(document, pages=tuple(pages))
-
-
-def _is_arabic(description: Description) -> bool:
-    return bool(np.sign(description.traits[:, TRAITS.index("arabic")]) @ description.amount > 0)
 
 
 def replay(

@@ -122,6 +122,20 @@ def true_words(row: Row) -> TrueWords | None:
     return (listed and TrueWords([box for box, _ in listed], [text for _, text in listed])) or None
 
 
+def true_lines(row: Row) -> list[str]:
+    """The sheet's text line by line, from the folder's `lines.csv`."""
+    return _listed_lines(row.path.with_name("lines.csv")).get(row.sheet, [])
+
+
+@lru_cache(maxsize=8)
+def _listed_lines(path: Path) -> dict[str, list[str]]:
+    listed: dict[str, list[str]] = {}
+    if path.exists():
+        for record in read_table(read_file(path), str(path), required=("sheet", "text")):
+            listed.setdefault(record["sheet"], []).append(record["text"])
+    return listed
+
+
 def _true_pen_words(path: Path) -> TrueWords | None:
     data = read_file(path)
     data = gzip.decompress(data) if path.suffix == ".gz" else data

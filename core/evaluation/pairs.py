@@ -7,9 +7,11 @@ from numpy.typing import NDArray
 
 from core.arrays import Bools, Columns, Floats
 from core.evaluation.trials import Trials
-from core.evidence.calibration import COMPARISONS, MISS_RATES, UNITS, Calibrator, words_lead
+from core.evidence.calibration import MISS_RATES, Calibrator
+from core.evidence.conditions import COMPARISONS
 from core.evidence.miss_rate import DEFAULT_MISS_RATE
-from core.evidence.screening import Screened, decide
+from core.evidence.screening import bounded
+from core.evidence.statistic_ratios import UNITS, words_lead
 from core.model import Model
 
 type Texts = NDArray[np.str_]
@@ -61,22 +63,19 @@ class Pairs(Columns):
     def of_model(cls, model: Model) -> "Pairs":
         """Cross-validated by writer when the model was fitted."""
         stored = {k.removeprefix("pairs."): v for k, v in model.arrays("pairs.").items()}
-        stored.setdefault("set_aside_from", np.full(len(stored["weight"]), np.nan))
         return cls(**stored)
 
 
 def weigh(trials: Trials, calibrator: Calibrator) -> Pairs:
     """What the product, with this calibrator, reports for each trial."""
-    style = calibrator.style(trials.kind, trials.terms.T)
-    fused, ks, kl = np.nan_to_num(calibrator.fused(trials.kind, style, trials.tests))
-
-    def decided(score: Floats, miss_rate: float = DEFAULT_MISS_RATE) -> Screened:
-        limits = calibrator.limits(trials.kind, trials.amount, trials.unusual, miss_rate)
-        return decide(score, trials.reason, limits, calibrator)
-
-    full, ks_only, kl_only, style_only = map(decided, (fused, ks, kl, style))
-    aside = [~decided(np.minimum(style, fused), miss_rate).refer for miss_rate in MISS_RATES]
-    set_aside_from = np.select(aside, MISS_RATES, 1.0)
+    ratios = calibrator.test_ratios(trials.kind, trials.tests)
+    style, score = calibrator.style(trials.terms.T), calibrator.combined(trials.terms.T, ratios)
+    bounds = calibrator.bounds_of(trials.kind, trials.stratum)
+    log10_lr, reason = bounded(score, trials.reason, bounds)
+    least = calibrator.least_miss_rates(np.minimum(style, score), trials.kind, trials.stratum)
+    set_aside_from = np.append(MISS_RATES, 1.0)[np.searchsorted(MISS_RATES, least)]
+    set_aside_from[reason != 0] = 1
+    ks, kl = np.where(reason == 0, np.nan_to_num(ratios), 0)
     words, pieces = trials.tests[..., 2].T
     return Pairs(
         np.char.add(trials.collection, np.where(trials.novel, LEFT_OUT, "")),
@@ -87,13 +86,13 @@ def weigh(trials: Trials, calibrator: Calibrator) -> Pairs:
         trials.writer_b,
         trials.weight,
         trials.amount,
-        full.log10_lr,
-        np.where(full.reason == 0, fused, 0),
-        ks_only.log10_lr,
-        kl_only.log10_lr,
-        style_only.log10_lr,
+        log10_lr,
+        np.where(reason == 0, score, 0),
+        ks,
+        kl,
+        bounded(style, trials.reason, bounds)[0],
         trials.rendered,
-        full.reason != 0,
+        reason != 0,
         set_aside_from > DEFAULT_MISS_RATE,
         set_aside_from,
     )

@@ -5,15 +5,16 @@ from itertools import product
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Floats, Ints
 from core.evaluation import metrics
 from core.evaluation.pairs import Pairs
-from core.evaluation.variants import BOTH_SHORT, DISGUISED, NATURAL, POOLED, SHORT
-from core.evidence.calibration import BANDS, COMPARISONS, MISS_RATES, band_of
+from core.evaluation.variants import BOTH_FEW, BOTH_SHORT, DISGUISED, FEW, NATURAL, POOLED, SHORT
+from core.evidence.calibration import MISS_RATES
+from core.evidence.conditions import COMPARISONS, STRATA
 from core.evidence.error_rates import ErrorRates, Rates
 from core.evidence.miss_rate import DEFAULT_MISS_RATE
 
-UNDISGUISED = NATURAL, SHORT, BOTH_SHORT, POOLED  # the forms behind a finding's error rates
+UNDISGUISED = NATURAL, SHORT, BOTH_SHORT, FEW, BOTH_FEW, POOLED  # behind a finding's error rates
 
 Interval = tuple[float, float] | None  # 95%, from resampling writers; None with fewer than 20
 
@@ -93,21 +94,23 @@ def sets(pairs: Pairs) -> dict[tuple[str, str, str], Pairs]:
     }
 
 
-def quoted_rates(pairs: Pairs) -> dict[tuple[int, int], ErrorRates]:
-    """The rates to quote with a finding, by its places in COMPARISONS and in BANDS.
+def quoted_rates(pairs: Pairs, strata: Ints) -> dict[tuple[int, int], ErrorRates]:
+    """The rates to quote with a finding, by its places in COMPARISONS and in STRATA.
 
     The pairs must have been scored by a model that was not fitted on their writers.
     """
     quoted = {}
-    for (kind, comparison), (band, amount) in product(enumerate(COMPARISONS), enumerate(BANDS)):
-        alike = pairs[(pairs.comparison == comparison) & (band_of(pairs.amount) == band)]
+    for (kind, comparison), (stratum, writing) in product(
+        enumerate(COMPARISONS), enumerate(STRATA)
+    ):
+        alike = pairs[(pairs.comparison == comparison) & (strata == stratum)]
         undisguised, left_out = np.isin(alike.form, UNDISGUISED), alike.collection_left_out
         if (plain := alike[undisguised & ~left_out]).has_both_kinds:
             again = alike[undisguised & left_out]
             disguised = alike[(alike.form == DISGUISED) & ~left_out]
-            quoted[kind, band] = ErrorRates(
+            quoted[kind, stratum] = ErrorRates(
                 **vars(rates(plain)),
-                comparison=f"{comparison}, {amount}",
+                comparison=f"{comparison}, {writing}",
                 data="; ".join(np.unique(plain.data)),
                 cross_validated=True,
                 collection_left_out=rates(again) if again.has_both_kinds else None,

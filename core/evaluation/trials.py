@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
+from itertools import combinations, product
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,10 @@ from core.arrays import Bools, Columns, Floats, Ints
 from core.document import Document
 from core.evaluation.dataset import Row
 from core.evaluation.variants import (
+    BOTH_FEW,
     BOTH_SHORT,
     DISGUISED,
+    FEW,
     NATURAL,
     POOLED,
     REAL_DISGUISE,
@@ -23,19 +26,21 @@ from core.evaluation.variants import (
     UNFORESEEN,
     Variant,
 )
-from core.evidence.calibration import UNITS, Calibrator
+from core.evidence.conditions import comparison_of, lesser_amount, stratum_of
 from core.evidence.hands import hands_in
 from core.evidence.recurrence import recurrence
-from core.evidence.screening import Reason, both_unusual, comparison_of, lesser_amount, reasons
+from core.evidence.screening import Reason, reasons, unsuitable
+from core.evidence.statistic_ratios import UNITS
 from core.evidence.style import Profiles, profile_with
 from core.evidence.style_terms import style_terms
+from core.features.scripts import GREEK, LATIN
 from core.model import Model
 from core.network import Weights
 
 # Word tests are slow, so different-writer pairs are sampled: all of the most alike, whose weight
 # is 1, and some of the rest, which stand for them all.
 MOST_ALIKE_SHARE, MOST_ALIKE = 0.03, 200
-THOROUGH, BRIEF = (12, 110), (4, 25)  # the most pairs of one writer, and of the rest
+THOROUGH, BRIEF = (12, 150), (4, 50)  # the most pairs of one writer, and of the rest
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +56,9 @@ class Trials(Columns):
     rendered: Bools
     amount: Floats
     reason: Ints
-    unusual: Bools
+    stratum: Ints
+    writing: Ints  # of the questioned side
+    unmeasured: Bools  # the population has too little of a side's writing
     terms: Floats  # see StyleTerms
     tests: Floats  # see Recurrence.scores
 
@@ -77,17 +84,15 @@ def forms_wanted(rows: Sequence[Row]) -> list[frozenset[str]]:
         if first[row.writer] is row and sheets[row.writer] > 1:
             forms |= {DISGUISED, UNFORESEEN}
         if sheets[row.writer] > 1:
-            forms.add(SHORT)
+            forms |= {SHORT, FEW}
         if repeats[row.writer, row.text] > 1 and first[row.writer] is not row:
             forms.add(TRACED)
         wanted.append(frozenset(forms))
     return wanted
 
 
-def trials_of(
-    model: Model, samples: Sequence[Variant], spaces: Sequence[Weights], calibrator: Calibrator
-) -> list[Trials]:
-    """The pairs of one collection and fold. Of `calibration`, only abstention is used.
+def trials_of(model: Model, samples: Sequence[Variant], spaces: Sequence[Weights]) -> list[Trials]:
+    """The pairs of one collection and fold.
 
     The first style space has not seen these writers. A second has seen none of their collection.
     """
@@ -100,17 +105,18 @@ def trials_of(
     for novel, weights in enumerate(spaces):
         profiled = cache(partial(profile_with, weights=weights))
         divided = cache(partial(_in_several_hands, weights=weights))
-        for form, questioned, references in _line_ups(samples):
+        for data, form, questioned, references in _by_script(samples):
             if novel and form in (POOLED, UNFORESEEN):
                 continue
             a, b = (
                 Profiles.stack([profiled(s.documents) for s in sides])
                 for sides in (questioned, references)
             )
+            a, b = (_taken_for_latin(side) if novel else side for side in (a, b))
             writer_a, writer_b = (
                 np.array([s.rows[0].writer for s in sides]) for sides in (questioned, references)
             )
-            terms = np.stack(np.broadcast_arrays(*style_terms(a, b)), axis=-1)
+            terms = np.stack(np.broadcast_arrays(*style_terms(a, b)), axis=-1, dtype=np.float32)
             several = {
                 Reason.SEVERAL_HANDS: [[divided(side.documents)] for side in questioned],
                 Reason.MIXED_REFERENCES: [divided(side.documents) for side in references],
@@ -122,12 +128,11 @@ def trials_of(
                 tested(*questioned[q].documents, *references[r].documents)
                 for q, r in zip(i, j, strict=True)
             ]
-            row = samples[0].row
             trials.append(
                 Trials(
-                    collection=np.full(len(i), row.collection),
+                    collection=np.full(len(i), data),
                     form=np.full(len(i), form),
-                    fold=np.full(len(i), row.fold),
+                    fold=np.full(len(i), samples[0].row.fold),
                     novel=np.full(len(i), bool(novel)),
                     writer_a=writer_a[i],
                     writer_b=writer_b[j],
@@ -135,8 +140,11 @@ def trials_of(
                     kind=comparison_of(a, b)[i, j],
                     rendered=np.array([side.rows[0].rendered for side in questioned])[i],
                     amount=lesser_amount(a, b)[i, j],
-                    reason=reasons(a, b, calibrator, several)[i, j],
-                    unusual=both_unusual(a, b, calibrator)[i, j],
+                    reason=reasons(a, b, several)[i, j],
+                    stratum=stratum_of(a, b)[i, j],
+                    writing=a.writing[i],
+                    unmeasured=unsuitable(a)[Reason.NO_POPULATION][i]
+                    | unsuitable(b)[Reason.NO_POPULATION][j],
                     terms=terms[i, j],
                     tests=np.reshape(tests, (-1, len(UNITS), 3)),
                 )
@@ -144,19 +152,42 @@ def trials_of(
     return trials
 
 
+def _taken_for_latin(side: Profiles) -> Profiles:
+    """Greek without its population stands in for a script that passes for Latin unnoticed."""
+    alone = (side.writing == GREEK) & np.isnan(side.centre[:, GREEK])
+    return replace(side, writing=np.where(alone, LATIN, side.writing))
+
+
 def _in_several_hands(documents: Sequence[Document], weights: Weights) -> bool:
     return hands_in(documents, weights).count > 1
+
+
+def _by_script(samples: Sequence[Variant]) -> Iterator[tuple[str, str, list[Side], list[Side]]]:
+    """Each line-up with the name of its data. A collection in two scripts is three sets."""
+    collection, scripts = samples[0].row.collection, sorted({s.row.script for s in samples})
+    own = {script: [s for s in samples if s.row.script == script] for script in scripts}
+    for script in scripts:
+        data = f"{collection}, {script.title()}" if len(scripts) > 1 else collection
+        yield from ((data, *line_up) for line_up in _line_ups(own[script]))
+    for one, other in combinations(scripts, 2):
+        data = f"{collection}, {one.title()} against {other.title()}"
+        references = _sides(own[other], NATURAL)
+        for form in NATURAL, SHORT, DISGUISED, UNFORESEEN:
+            if references and (questioned := _sides(own[one], form)):
+                yield data, form, questioned, references
+            elif (questioned := _sides(own[other], form)) and _sides(own[one], NATURAL):
+                yield data, form, questioned, _sides(own[one], NATURAL)
+
+
+def _sides(samples: Sequence[Variant], form: str) -> list[Side]:
+    return [Side((s.row,), (s.document,)) for s in samples if s.form == form]
 
 
 def _line_ups(samples: Sequence[Variant]) -> Iterator[tuple[str, list[Side], list[Side]]]:
     """Questioned and reference sides that are compared each with each."""
 
     def sides(form: str, kind: str) -> list[Side]:
-        return [
-            Side((s.row,), (s.document,))
-            for s in samples
-            if (s.form, s.document.kind) == (form, kind)
-        ]
+        return _sides([s for s in samples if s.document.kind == kind], form)
 
     scans, pens = sides(NATURAL, "scan"), sides(NATURAL, "pen")
     real_scans = [side for side in scans if not side.rows[0].rendered]
@@ -170,13 +201,13 @@ def _line_ups(samples: Sequence[Variant]) -> Iterator[tuple[str, list[Side], lis
             (POOLED, written, _pooled(references)),
             *(
                 (form, sides(form, kind), references)
-                for form in (SHORT, DISGUISED, UNFORESEEN, REAL_DISGUISE)
+                for form in (SHORT, FEW, DISGUISED, UNFORESEEN, REAL_DISGUISE)
             ),
         ]
         yield from (line_up for line_up in line_ups if all(line_up))
-    for kind in "scan", "pen":
-        if short := [side for side in sides(SHORT, kind) if not side.rows[0].rendered]:
-            yield BOTH_SHORT, short, short
+    for kind, (form, both) in product(("scan", "pen"), ((SHORT, BOTH_SHORT), (FEW, BOTH_FEW))):
+        if short := [side for side in sides(form, kind) if not side.rows[0].rendered]:
+            yield both, short, short
     if traced := sides(TRACED, "pen"):
         yield TRACED, scans, traced
 

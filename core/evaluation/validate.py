@@ -1,7 +1,8 @@
 """Measuring a model on labelled writing."""
 
+import hashlib
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
 from itertools import groupby
 from typing import Any
 
@@ -14,6 +15,9 @@ from core.evaluation.trials import Trials, forms_wanted, trials_of
 from core.evaluation.variants import NATURAL, Variant, study
 from core.evidence.calibration import calibrator_of
 from core.model import Model
+from core.read import read_file
+
+MOST_FILES = 600  # of a collection, beyond which its writers are paired only within their folds
 
 # Given the name of the work, a task and jobs, it returns each task(model, *job) in order.
 Map = Callable[[str, Callable[..., Any], Iterable[tuple[Any, ...]]], list[Any]]
@@ -24,6 +28,10 @@ def file_mark(sha256: str) -> int:
     return int(sha256[:12], 16)
 
 
+def mark_of(row: Row) -> int:
+    return file_mark(hashlib.sha256(read_file(row.path)).hexdigest())
+
+
 def seen_in_fitting(hashes: Iterable[str], model: Model) -> int:
     """How many of the files with these SHA-256 hashes the model was fitted on."""
     return int(np.isin(list(map(file_mark, hashes)), model.arrays("files")["files"]).sum())
@@ -32,16 +40,15 @@ def seen_in_fitting(hashes: Iterable[str], model: Model) -> int:
 def validate(rows: Sequence[Row], model: Model, map_: Map) -> tuple[Pairs, int]:
     """The model's results on these pairs, and how many of the files it was fitted on."""
     rows = with_writers(rows, 2)
-    studied = map_(
-        "Analysing", partial(study, for_fitting=False), zip(rows, forms_wanted(rows), strict=True)
+    studied = map_("Analysing", study, zip(rows, forms_wanted(rows), strict=True))
+    samples = [sample for one in studied for variants in one for sample in variants]
+    sizes = Counter(row.collection for row in rows)
+    groups = grouped(
+        samples, lambda row: (row.collection, row.fold * (sizes[row.collection] > MOST_FILES))
     )
-    samples = [sample for one in studied for sample in one.samples]
-    groups = grouped(samples, lambda row: (row.collection, row.fold if len(rows) > 200 else 0))
-    parts = map_(
-        "Comparing", trials_of, [(g, [model.weights], calibrator_of(model)) for g in groups]
-    )
+    parts = map_("Comparing", trials_of, [(group, [model.weights]) for group in groups])
     trials = Trials.stack([trials for part in parts for trials in part])
-    hashes = (sample.document.sha256 for sample in samples if sample.form == NATURAL)
+    hashes = {sample.document.sha256 for sample in samples if sample.form == NATURAL}
     return weigh(trials, calibrator_of(model)), seen_in_fitting(hashes, model)
 
 

@@ -2,30 +2,23 @@
 
 import zlib
 from dataclasses import dataclass, replace
-from typing import get_args
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from core.analysis.page import analyse, with_words
-from core.arrays import Floats, members
-from core.document import Document, Ink, PageAnalysis
-from core.evaluation.dataset import Row
-from core.evidence.style import pooled_texture
+from core.document import Document, PageAnalysis
+from core.evaluation.dataset import Row, true_words
+from core.evaluation.spelt import is_alphabet, spelt_out, varied
 from core.exhibit import Exhibit, PenPage
-from core.features.descriptors import descriptors, keypoints
-from core.features.texture import flattened, local_letters, local_shapes, texture
-from core.ink.normalise import jittered, normalised_words
-from core.ink.paths import ink_lengths
 from core.model import Model
-from core.network import NumpyLayers, text_reader
-from core.simulation.pages import Disguise, disguise
-from core.simulation.retrace import Look, as_strokes, retraced
+from core.simulation.pages import Disguise, as_scan, disguise
+from core.simulation.retrace import as_strokes
 
 NATURAL, SHORT, POOLED, TRACED = "as written", "a line or two", "several references", "traced"
 DISGUISED, UNFORESEEN, REAL_DISGUISE = "disguised", "disguised beyond the fit", "really disguised"
-BOTH_SHORT = "a line or two on each side"
-SHORT_AMOUNTS = (6, 9, 13, 22)  # average words
+FEW, BOTH_SHORT, BOTH_FEW = "a few words", "a line or two on each side", "a few words on each side"
+AMOUNTS = {SHORT: (6, 9, 13, 22), FEW: (1.2, 2, 3)}  # average words
+COMMON_LETTERS = list("EEEEETTTTAAAOOOIIINNNSSSHHRRRDDLLCUMWFGYPBVK")
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,23 +28,38 @@ class Variant:
     document: Document
 
 
-@dataclass(frozen=True, eq=False)
-class FileVariants:
-    samples: list[Variant]
-    textures: Floats  # for fitting: as written, then in other forms and with other pens
-
-
-def study(model: Model, row: Row, forms: frozenset[str], for_fitting: bool) -> FileVariants:
-    """`forms` are those wanted besides the file as written."""
+def study(model: Model, row: Row, forms: frozenset[str]) -> list[list[Variant]]:
+    """The file as written and then in these forms. An alphabet gives two such lists."""
     exhibit = row.exhibit()
     rng = np.random.default_rng(zlib.crc32(exhibit.sha256.encode()))
+    truth = true_words(row) if exhibit.kind == "pen" else None
+    if not (truth and is_alphabet(truth) and isinstance(letters := exhibit.pages[0], PenPage)):
+        return [_variants(row, exhibit, forms, model, rng)]
+    spelt = []
+    for name, numbers in ("capitals", 0), ("digits", 1):
+        words = ["".join(rng.choice(COMMON_LETTERS, rng.integers(2, 8))) for _ in range(50)]
+        page, _ = spelt_out(
+            letters, truth, varied(words, int(rng.integers(4, 16)), 1, numbers, rng), rng
+        )
+        rendered = DISGUISED in forms
+        made = Exhibit("pen", exhibit.sha256, [page])
+        if rendered:
+            made = Exhibit("scan", exhibit.sha256, [as_scan(page, rng)])
+        own = replace(row, collection=f"{row.collection}, {name} spelt out", rendered=rendered)
+        spelt.append(_variants(own, made, forms - {TRACED, SHORT}, model, rng))
+    return spelt
+
+
+def _variants(
+    row: Row, exhibit: Exhibit, forms: frozenset[str], model: Model, rng: np.random.Generator
+) -> list[Variant]:
     document = analyse(exhibit, model)
     pages = [page for page in document.pages if not all(w.excluded for w in page.words)]
     documents = {REAL_DISGUISE if row.label == "disguised" else NATURAL: document}
-    if pages and SHORT in forms:
-        documents[SHORT] = replace(
-            document, pages=(_opening(pages[0], rng.choice(SHORT_AMOUNTS), model),)
-        )
+    for form, amounts in AMOUNTS.items():
+        amount = rng.choice(amounts)
+        if pages and form in forms and pages[0].description.amount.sum() > 2 * min(amounts) + 3:
+            documents[form] = replace(document, pages=(_excerpt(pages[0], amount, model),))
     for form, how in (DISGUISED, Disguise.random(rng)), (UNFORESEEN, Disguise.unforeseen(rng)):
         if form in forms:
             changed = [disguise(page, how) for page in exhibit.pages]
@@ -61,28 +69,10 @@ def study(model: Model, row: Row, forms: frozenset[str], for_fitting: bool) -> F
             PenPage(as_strokes(page.ink.level.astype(float), page.ink.path)) for page in pages
         ]
         documents[TRACED] = analyse(Exhibit("pen", exhibit.sha256, as_pen), model)
-    fitted = [each for form, each in documents.items() if form not in (UNFORESEEN, TRACED)]
-    textures = [pooled_texture([each], model.weights) for each in fitted]
-    if pages and for_fitting:
-        textures += [_retraced_texture(pages[0], model, rng, look) for look in get_args(Look)]
-    return FileVariants([Variant(row, *pair) for pair in documents.items()], np.array(textures))
+    return [Variant(row, *pair) for pair in documents.items()]
 
 
-def _opening(page: PageAnalysis, amount: float, model: Model) -> PageAnalysis:
+def _excerpt(page: PageAnalysis, amount: float, model: Model) -> PageAnalysis:
+    """The opening words."""
     count = int(np.searchsorted(np.cumsum(page.description.amount), amount)) + 1
     return with_words(page, page.words[:count], model)
-
-
-def _retraced_texture(
-    page: PageAnalysis, model: Model, rng: np.random.Generator, look: Look
-) -> Floats:
-    level, word = page.ink.level, np.full(len(page.ink.xy), -1)
-    for number, found in enumerate(page.words):
-        word[found.points] = -1 if found.excluded else number
-    xy, path = retraced(level, page.ink.path, rng, look)
-    words = list(filter(len, members(word[KDTree(level).query(xy)[1]], len(page.words))))
-    even, _, word = normalised_words(Ink(xy, path, np.eye(3)), words)
-    even = jittered(even, rng)
-    features = descriptors(even, word, keypoints(ink_lengths(even.tangent)))
-    letters = local_letters(text_reader(NumpyLayers(model.weights), features), model.weights)
-    return flattened(texture(local_shapes(features, model.weights), letters, model.weights))

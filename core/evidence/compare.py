@@ -8,26 +8,18 @@ import numpy as np
 
 from core.analysis.page import only_words
 from core.document import Document, WordAt
-from core.evidence.calibration import MIXED, band_of, calibrator_of
+from core.evidence.calibration import calibrator_of
+from core.evidence.conditions import comparison_of, stratum_of
 from core.evidence.copies import share_writing, without_repeats
 from core.evidence.distance_tests import PERMUTATIONS
 from core.evidence.finding import Finding, Part, Ruling, Rulings, Weight
 from core.evidence.hands import Hands, hands_in
 from core.evidence.limitations import Circumstances, limitations
-from core.evidence.limits import ENDS, SIMULATED_DISGUISE, STAND_INS
 from core.evidence.miss_rate import DEFAULT_MISS_RATE
 from core.evidence.observations import disguise_signs, fluency_signs
+from core.evidence.population import Population
 from core.evidence.recurrence import recurrence
-from core.evidence.screening import (
-    REASONS,
-    Reason,
-    both_unusual,
-    comparison_of,
-    decide,
-    lesser_amount,
-    reasons,
-)
-from core.evidence.set_aside import least_miss_rate
+from core.evidence.screening import REASONS, Reason, bounded, limits_on, reasons
 from core.evidence.style import Profiles, profile_with
 from core.evidence.style_terms import style_terms
 from core.exhibit import Exhibit
@@ -49,12 +41,14 @@ def compare(
     exhibits: Sequence[Exhibit] = (),
     permutations: int = PERMUTATIONS,
     rulings: Rulings = NO_RULINGS,
+    population: Population | None = None,
 ) -> Finding:
     """The weight of the evidence that one person wrote both sides, for each hand if several.
 
     `exhibits`, questioned first, add observations on pen movement and change no number.
-    `permutations` affects only the p-values.
+    `permutations` affects only the p-values. `population` replaces the model's own.
     """
+    population = population or Population.fitted(model.weights)
     # In the order of their contents, so that the order in which they were given changes nothing.
     order = sorted(range(len(references)), key=lambda n: references[n].sha256)
     known, known_repeats = without_repeats([references[n] for n in order])
@@ -62,13 +56,14 @@ def compare(
     against = _Weighing(
         known,
         [n + 1 for n in order],
-        profile_with(known, model.weights),
+        profile_with(known, model.weights, population),
         hands_in(known, model.weights),
         repeats or known_repeats,
         model,
         miss_rate,
         permutations,
         rulings,
+        population,
     )
     hands = hands_in([questioned], model.weights)
     whole = against.finding(questioned, hands, exhibits)
@@ -101,12 +96,13 @@ class _Weighing:
     miss_rate: float
     permutations: int
     rulings: Rulings
+    population: Population
 
     def finding(
         self, questioned: Document, hands: Hands | None, exhibits: Sequence[Exhibit]
     ) -> Finding:
         calibrator, documents = calibrator_of(self.model), [questioned, *self.known]
-        a, b = profile_with([questioned], self.model.weights), self.profile
+        a, b = profile_with([questioned], self.model.weights, self.population), self.profile
         noticed = {
             Reason.SEEN_TWICE: share_writing([questioned], self.known),
             Reason.SEVERAL_HANDS: hands is not None and hands.count > 1,
@@ -116,30 +112,31 @@ class _Weighing:
         standing = {r: noticed[r] and r not in overruled for r in noticed}
 
         found = recurrence(documents, self.permutations)
-        kind, amount = comparison_of(a, b), lesser_amount(a, b)
-        style_score = calibrator.style(kind, style_terms(a, b))[0]
-        scores = calibrator.fused(kind[0], style_score, found.scores[None])[:, 0]
-        limits = calibrator.limits(kind, amount, both_unusual(a, b, calibrator), self.miss_rate)
-        decided = decide(scores[:1], reasons(a, b, calibrator, standing), limits, calibrator)
-        reason = Reason(decided.reason.item())
-        fused, ks, kl, style = (
-            None if reason or np.isnan(score) else float(score) for score in (*scores, *style_score)
+        (kind,), (stratum,) = comparison_of(a, b), stratum_of(a, b)
+        terms = np.array([np.asarray(term).item() for term in style_terms(a, b)], float)[:, None]
+        ratios = calibrator.test_ratios(kind, found.scores[None])
+        score, limits = calibrator.combined(terms, ratios), calibrator.bounds_of(kind, stratum)
+        reason = Reason(bounded(score, reasons(a, b, standing)[0], limits)[1].item())
+        fused, style, ks, kl = (
+            None if reason or np.isnan(value) else float(value)
+            for value in (*score, *calibrator.style(terms), *ratios[:, 0])
         )
-        band = calibrator.band(kind.item(), band_of(amount).item())
-        bounds = (round(limits[0].item(), 2), round(limits[1].item(), 2)) if band else (0.0, 0.0)
+        comparison = calibrator.comparisons[kind.item()]
+        bounds = (comparison and calibrator.bounds[stratum.item()]) or (0.0, 0.0)
+        values = [*terms[:, 0].tolist(), ks or 0.0, kl or 0.0]
 
-        def bounded(log10_lr: float | None) -> float | None:
-            return None if log10_lr is None else float(calibrator.reported(log10_lr, *bounds))
+        def within(log10_lr: float | None) -> float | None:
+            return None if log10_lr is None else min(max(log10_lr, bounds[0]), bounds[1])
 
         set_aside_from = (
-            float(least_miss_rate(fused, band)) if band and fused is not None else np.inf
+            np.inf if reason else calibrator.least_miss_rates(score, kind, stratum).item()
         )
         circumstances = Circumstances(
             documents, a, b, reason, found.tests, fused, style, bounds, self.repeats, overruled
         )
         mixed = standing[Reason.MIXED_REFERENCES]
         return Finding(
-            log10_lr=bounded(fused) or 0.0,
+            log10_lr=within(fused) or 0.0,
             unbounded_log10_lr=fused,
             bounds=bounds,
             decision="set_aside" if self.miss_rate >= set_aside_from else "refer",
@@ -150,16 +147,17 @@ class _Weighing:
             if reason
             else (*disguise_signs(circumstances), *fluency_signs(documents, exhibits)),
             tests=found.tests and found.tests.renumbered([0, *self.numbers]),
-            ks=Weight(bounded(ks)),
-            kl=Weight(bounded(kl)),
-            style=Weight(bounded(style)),
+            ks=Weight(ks, calibrator.test_bounds[0]),
+            kl=Weight(kl, calibrator.test_bounds[1]),
+            style=Weight(within(style)),
             matches=tuple(match.renumbered([0, *self.numbers]) for match in found.matches),
-            error_rates=band.rates if band else None,
+            error_rates=comparison.rates[stratum.item()] if comparison else None,
             model_version=self.model.version,
             disagreeing=self._disagreeing() if mixed else (),
             awaits=LIFTED_BY.get(reason),
-            limits=(ENDS, SIMULATED_DISGUISE, *[STAND_INS] * (kind.item() == MIXED)),
-            population="the writers of the shipped collections",
+            limits=tuple(limit for limit, holds in limits_on(a, b, calibrator).items() if holds),
+            population=self.population.described(a.writing.item(), b.writing.item()),
+            terms={} if reason else dict(zip(calibrator.coefficients, values, strict=True)),
         )
 
     def _groups(self) -> list[str]:

@@ -3,7 +3,7 @@
 Models and cases store these values: add fields with defaults, and rename none.
 """
 
-from pydantic.dataclasses import dataclass
+from dataclasses import dataclass
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -23,6 +23,7 @@ class Weight:
     """One line of evidence as a bounded likelihood ratio; None where none can be given."""
 
     log10_lr: float | None
+    bounds: tuple[float, float] | None = None  # its own, where they are not the finding's
 
     @property
     def level(self) -> int:
@@ -133,22 +134,3 @@ class Finding:
     @property
     def term(self) -> str:
         return TERMS[self.level]
-
-    @property
-    def sentence(self) -> str:
-        """The result in plain words."""
-        if self.abstention:
-            return f"No conclusion can be offered. {self.abstention}"
-        times = float(f"{10 ** abs(self.log10_lr):.2g}")
-        if times < 2:
-            return (
-                "The findings are about as likely if one person wrote both as if two people did, "
-                "so they help neither proposition."
-            )
-        one, two = "one person wrote both", "two different people wrote them"
-        favoured, other = (one, two) if self.log10_lr > 0 else (two, one)
-        odds = f"times more likely if {favoured} than if {other}"
-        if self.level == 0:
-            slight = f"The findings are only about {min(times, 9):.0f} {odds}."
-            return f"{slight} That is too little for a conclusion."
-        return f"The findings are about {times:,.0f} {odds}."

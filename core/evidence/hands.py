@@ -15,9 +15,10 @@ from core.analysis.damage import MOST_CROSSED
 from core.analysis.page import only_words
 from core.arrays import Bools, Columns, Floats, Ints, group_sums, unit_rows
 from core.document import Document, PageAnalysis, WordAt
-from core.evidence.calibration import LEAST_AMOUNT
-from core.evidence.style import LEAST_ARABIC, UNLIKE_SHARES, atypicality, cohorts, project
-from core.evidence.style_terms import USUAL_ATYPICALITY, text_in_common
+from core.evidence.conditions import A_LINE
+from core.evidence.population import Population, writing_of
+from core.evidence.style import UNLIKE_SHARES, project, written
+from core.evidence.style_terms import text_in_common
 from core.features.texture import flattened
 from core.model import Model
 from core.network import TRAITS, Weights
@@ -26,11 +27,8 @@ from core.words.clusters import SAME_WORD
 FULL_LINE = 0.5  # of the longest in its column; a shorter one may be a heading, a name or a date
 # One writer's style score stays above LEAST - ALLOWANCE * sqrt(1 / words + 1 / other words), but
 # for under one page in a hundred. benchmarks/whose_ink.py measures this.
-LEAST_ON_ONE_PAGE, LEAST_BETWEEN_PAGES, ALLOWANCE = 4.3, 4.4, 9.7
-# Two people who copy one text, or whose writing is unusual in one way, score so much higher.
-FOR_TEXT, FOR_ATYPICALITY = 8.0, 5.0
-FOR_COHERENCE = 2.0  # on one page, times how alike the two sides' lines are, beside each side's own
-HALF_TOLD = 12  # words, with which half of a line's style vector is its writer's and half is noise
+LEAST_ON_ONE_PAGE, LEAST_BETWEEN_PAGES, ALLOWANCE = 3.8, 4.5, 12.0
+FOR_TEXT = 16.0  # two people who copy one text, or share a new language, score so much higher
 LONGEST_RUN = 12  # lines that are tried as one passage, unless it runs to the end of the page
 
 
@@ -42,8 +40,8 @@ class Passages(Columns):
     amount: Floats  # average words
     distinct: Floats  # the same, with a word that recurs on the page counted once
     capitals: Floats  # the amount in capitals
-    arabic: Floats
-    atypical: Floats  # the amount, times the page's atypicality
+    digits: Floats
+    scripts: Floats  # (n, SCRIPTS)
     content: Floats  # (n, k), the identities of its words, each times its amount
     damaged: Floats  # the amount that is on a poor copy
 
@@ -74,12 +72,12 @@ class Hands:
         whole = []
         for number, group in groupby(own, key=lambda at: at.page):
             page, words = pages[number], {at.word for at in group}
-            written = {n: word.line for n, word in enumerate(page.words) if word.excluded is None}
-            if words == written.keys():
+            present = {n: word.line for n, word in enumerate(page.words) if word.excluded is None}
+            if words == present.keys():
                 whole.append(page.number + 1)
                 continue
-            lines = {written[word] for word in words}
-            shared = any(line in lines for n, line in written.items() if n not in words)
+            lines = {present[word] for word in words}
+            shared = any(line in lines for n, line in present.items() if n not in words)
             order = sorted({word.line for word in page.words})
             where = "part of " * shared + _numbered("line", [order.index(n) + 1 for n in lines])
             places.append(f"page {page.number + 1}, {where}" if len(pages) > 1 else where)
@@ -120,7 +118,8 @@ def hands_in(documents: Sequence[Document], weights: Weights) -> Hands:
     if not pages:
         return Hands(documents, {})
     textures = np.concatenate([page.description.line_textures for page in pages.values()])
-    styles = project(flattened(textures.astype(np.float32)), weights)
+    embedded = np.concatenate([_line_hands(page) for page in pages.values()])
+    styles = project(flattened(textures.astype(np.float32)), embedded, weights)
     passages: list[Passages] = []
     passage_of: dict[WordAt, int] = {}
     for (d, p), page in pages.items():
@@ -139,24 +138,31 @@ def hands_in(documents: Sequence[Document], weights: Weights) -> Hands:
     )
 
 
+def _line_hands(page: PageAnalysis) -> Floats:
+    described, amount = page.description, written(page)[:, None]
+    count = len(described.line_textures)
+    sums = group_sums(np.hstack([amount, amount * described.hand]), described.line, count)
+    return sums[:, 1:] / (sums[:, :1] + 1e-6)
+
+
 def _lines(page: PageAnalysis, styles: Floats, weights: Weights) -> Passages:
     described = page.description
-    written = described.amount * [word.excluded is None for word in page.words]
-    recurs = (described.identity @ described.identity.T > SAME_WORD) @ (written > 0).astype(float)
-    capitals, arabic = (described.traits[:, TRAITS.index(t)] > 0 for t in ("capitals", "arabic"))
+    words = written(page)
+    recurs = (described.identity @ described.identity.T > SAME_WORD) @ (words > 0).astype(float)
+    capitals, digits = (described.traits[:, TRAITS.index(t)] > 0 for t in ("capitals", "digits"))
 
     def by_line(values: Floats) -> Floats:
         return group_sums(values.astype(np.float32), described.line, len(styles))
 
-    amount = by_line(written)
+    amount = by_line(words)
     return Passages(
         style=styles * np.sqrt(amount)[:, None],
         amount=amount,
-        distinct=by_line(written / np.maximum(recurs, 1)),
-        capitals=by_line(written * capitals),
-        arabic=by_line(written * arabic),
-        atypical=amount * atypicality(described.descriptors, written.sum(), weights),
-        content=by_line(written[:, None] * described.identity),
+        distinct=by_line(words / np.maximum(recurs, 1)),
+        capitals=by_line(words * capitals),
+        digits=by_line(words * digits),
+        scripts=by_line(words[:, None] * described.scripts),
+        content=by_line(words[:, None] * described.identity),
         damaged=amount * bool(page.damage),
     )
 
@@ -182,22 +188,22 @@ def _shortfall(passages: Passages, pairs: Sequence[Ints], least: float, weights:
     styles, contents = unit_rows(passages.style), unit_rows(passages.content)
     amounts = replace(passages, style=passages.amount, content=passages.amount)
     (i, j), (a, b) = pairs, (amounts[rows] for rows in pairs)
-    cohort, centre, spread = cohorts(styles, weights)
+    writing = writing_of(passages.scripts, passages.capitals, passages.digits)
+    cohorts = Population.fitted(weights).cohorts(styles, contents)
+    centre, spread, usual = cohorts[:, np.arange(len(writing)), writing]
     cosine = (styles @ styles.T)[i, j]
     score = ((cosine - centre[i]) / spread[i] + (cosine - centre[j]) / spread[j]) / 2
-    usual = np.take_along_axis(contents @ weights["style.contents"].T, cohort, 1).mean(axis=1)
     score -= FOR_TEXT * text_in_common((contents @ contents.T)[i, j] - (usual[i] + usual[j]) / 2)
     with np.errstate(divide="ignore", invalid="ignore"):
         thin = np.sqrt(1 / a.distinct + 1 / b.distinct)
-        lesser = np.minimum(a.atypical / a.amount, b.atypical / b.amount)
-        score -= FOR_ATYPICALITY * np.maximum(lesser - USUAL_ATYPICALITY, 0)
         comparable = (
-            (np.minimum(a.distinct, b.distinct) >= LEAST_AMOUNT)
+            (np.minimum(a.distinct, b.distinct) >= A_LINE)
             & (np.abs(a.capitals / a.amount - b.capitals / b.amount) <= UNLIKE_SHARES)
-            & ((a.arabic / a.amount > LEAST_ARABIC) == (b.arabic / b.amount > LEAST_ARABIC))
+            & (writing[i] == writing[j])
+            & ~np.isnan(score)
             & (np.abs(a.damaged / a.amount - b.damaged / b.amount) < 0.5)
         )
-    return np.where(comparable, least - ALLOWANCE * thin - score, -np.inf)
+        return np.where(comparable, least - ALLOWANCE * thin - score, -np.inf)
 
 
 def _divided(lines: Passages, telling: Bools, weights: Weights) -> Ints:
@@ -214,7 +220,6 @@ def _divided(lines: Passages, telling: Bools, weights: Weights) -> Ints:
     one, other = runs & telling, ~runs & telling
     sides = lines.summed(np.vstack([one, other]))
     shortfall = _shortfall(sides, np.split(np.arange(len(sides)), 2), LEAST_ON_ONE_PAGE, weights)
-    shortfall -= FOR_COHERENCE * _coherence(lines, one, other)
     if shortfall.max() <= 0:
         return one_hand
     apart = _settled(lines, runs[shortfall.argmax()])
@@ -222,23 +227,6 @@ def _divided(lines: Passages, telling: Bools, weights: Weights) -> Ints:
     numbers[~apart] = _divided(lines[~apart], telling[~apart], weights)
     numbers[apart] = numbers.max() + 1 + _divided(lines[apart], telling[apart], weights)
     return numbers
-
-
-def _coherence(lines: Passages, one: Bools, other: Bools) -> Floats:
-    """For each division, (m, lines), the mean cosine across it over the mean within its sides.
-
-    It is near 1 for one writer, however steady or changeable their hand is.
-    """
-    styles, told = unit_rows(lines.style), np.sqrt(lines.distinct / (lines.distinct + HALF_TOLD))
-    expected = np.outer(told, told) * ~np.eye(len(lines), dtype=bool)
-    sums = np.array([styles @ styles.T * expected, expected**2])
-    across, within = (
-        ((one @ sums) * other).sum(2),
-        ((one @ sums) * one + (other @ sums) * other).sum(2),
-    )
-    # Two single lines have no pair within a side, and are given a usual value.
-    usual = np.maximum((within[0] + 0.07) / (within[1] + 0.1), 0.2)
-    return across[0] / (across[1] + 1e-9) / usual
 
 
 def _two_kinds(lines: Passages) -> Bools:
@@ -258,8 +246,8 @@ def _settled(lines: Passages, apart: Bools) -> Bools:
     own, other = (
         (products * side).sum(1) / (side @ roots + 1e-6) for side in (own_side, other_side)
     )
-    settled = apart ^ ((other > own) & (own_side @ lines.distinct >= LEAST_AMOUNT))
-    lasts = min(lines.distinct @ settled, lines.distinct @ ~settled) >= LEAST_AMOUNT
+    settled = apart ^ ((other > own) & (own_side @ lines.distinct >= A_LINE))
+    lasts = min(lines.distinct @ settled, lines.distinct @ ~settled) >= A_LINE
     return settled if lasts else apart
 
 

@@ -7,10 +7,11 @@ import numpy as np
 
 from core.analysis.damage import CUT_OFF
 from core.document import Document, PageAnalysis
-from core.evidence.calibration import BAND_EDGES, Calibrator
+from core.evidence.calibration import Calibrator
+from core.evidence.conditions import BAND_EDGES, MIXED, comparison_of
 from core.evidence.distance_tests import FEWEST_DISTANCES
 from core.evidence.finding import DistanceTests
-from core.evidence.screening import REASONS, Reason, both_unusual, comparison_of, unsuitable
+from core.evidence.screening import REASONS, Reason, unsuitable
 from core.evidence.style import Profiles
 
 SIDES = "questioned", "reference"
@@ -43,7 +44,7 @@ def limitations(
 ) -> tuple[str, ...]:
     """Sentences, led by any reason to abstain. `reference_hands` names references that disagree."""
     return (
-        *_of_abstention(case, calibrator, reference_hands),
+        *_of_abstention(case, reference_hands),
         *_of_exhibits(case),
         *_of_tests(case),
         *_of_model(case, calibrator),
@@ -55,13 +56,11 @@ def listed(items: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
-def _of_abstention(
-    case: Circumstances, calibrator: Calibrator, reference_hands: Sequence[str]
-) -> Iterator[str]:
+def _of_abstention(case: Circumstances, reference_hands: Sequence[str]) -> Iterator[str]:
     if case.reason:
         yield REASONS[case.reason]
         sides = zip(SIDES, (case.questioned, case.reference), strict=True)
-        at_fault = [n for n, side in sides if np.any(unsuitable(side, calibrator).get(case.reason))]
+        at_fault = [n for n, side in sides if np.any(unsuitable(side).get(case.reason))]
         if at_fault and case.reason != Reason.POOR_COPY:
             yield f"This concerns the {' and the '.join(at_fault)} writing."
     if reference_hands:
@@ -75,10 +74,10 @@ def _of_exhibits(case: Circumstances) -> Iterator[str]:
         sides, (case.documents[:1], case.documents[1:]), strict=True
     ):
         pages = [page for document in documents for page in document.pages]
-        if not case.reason and side.amount.item() < BAND_EDGES[1]:
+        if not case.reason and side.amount.item() < BAND_EDGES[-1]:
             yield (
                 f"The {name} writing is short, with about as much ink as "
-                f"{side.amount.item():.0f} average words. The result allows for this."
+                f"{side.amount.item():.2g} average words. The result allows for this."
             )
         if printed := sum(word.excluded == "print" for page in pages for word in page.words):
             words = "1 word was" if printed == 1 else f"{printed} words were"
@@ -108,7 +107,7 @@ def _of_tests(case: Circumstances) -> Iterator[str]:
         )
     elif case.tests.unit == "pieces":
         yield (
-            "Whole words recur too rarely, so KS and KL were run on recurring letter-sized pieces. "
+            "Whole words recur too rarely, so KS and KL were run on recurring letters. "
             "The tests on words need references that repeat the questioned text, and may need a "
             "transcript of each side."
         )
@@ -120,22 +119,18 @@ def _of_tests(case: Circumstances) -> Iterator[str]:
 
 
 def _of_model(case: Circumstances, calibrator: Calibrator) -> Iterator[str]:
-    comparison = calibrator.comparisons[comparison_of(case.questioned, case.reference).item()]
-    if case.fused is None or comparison is None:
+    if case.fused is None:
         return
-    if calibrator.reported(case.fused, *case.bounds) in case.bounds:
+    if not case.bounds[0] < case.fused < case.bounds[1]:
         yield "The likelihood ratio is held at the limit that the validation data can support."
-    if case.fused > 1 and both_unusual(case.questioned, case.reference, calibrator).item():
+    mixed = comparison_of(case.questioned, case.reference).item() == MIXED
+    if mixed and not calibrator.real_paper_and_pen:
         yield (
-            "Both sides differ from most of the writing that the model was validated on, and may "
-            "look alike for that reason alone. Support is therefore limited to indications."
+            "Scan against pen was calibrated on stand-ins: pen data rendered as scans, and real "
+            "scans against the centre lines of other scans."
         )
-    if comparison.caveat:
-        yield comparison.caveat
     if case.fused < 0 and not calibrator.real_disguise:
         yield (
             "The model was validated on simulated disguise only. "
             "A writer who changed their letter forms could give this result."
         )
-    if case.fused > 0:
-        yield "The likelihood ratio does not allow for imitation of the reference writer."

@@ -33,6 +33,25 @@ STAND_INS = Limit(
     "Scan against pen was calibrated on pen data rendered as scans. Too few writers have been "
     "seen on both real paper and a real tablet.",
 )
+LITTLE_WRITING = Limit(
+    "a few words, capitals or digits",
+    -1,
+    1,
+    "Such writing shows few habits, and was validated on few texts and partly on words that were "
+    "put together from single letters.",
+)
+TWO_SCRIPTS = Limit(
+    "Latin against Greek",
+    -1,
+    2,
+    "The two scripts share only some letter forms, and the pair was validated on one collection.",
+)
+UNTRIED_MEDIUM = Limit(
+    "script untried in this medium",
+    -1,
+    1,
+    "This script was validated on paper or from a pen, but not in this kind of comparison.",
+)
 DISGUISE_OR_IMITATION = Limit(
     "disguise or imitation",
     -1,
@@ -71,6 +90,9 @@ LIMITS = (
     ENDS,
     SIMULATED_DISGUISE,
     STAND_INS,
+    LITTLE_WRITING,
+    TWO_SCRIPTS,
+    UNTRIED_MEDIUM,
     DISGUISE_OR_IMITATION,
     SIMPLE_SIGNATURE,
     FEW_KNOWNS,

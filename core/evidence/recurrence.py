@@ -7,9 +7,9 @@ import numpy as np
 
 from core.arrays import Bools, Floats, Ints, members, thinned
 from core.document import Document, WordAt
-from core.evidence.calibration import share_of_words, words_lead
 from core.evidence.distance_tests import FEWEST_DISTANCES, PERMUTATIONS, Occurrences, distance_tests
 from core.evidence.finding import DistanceTests, MatchedWord
+from core.evidence.statistic_ratios import share_of_words, words_lead
 from core.evidence.word_distance import Stretch, curves_of, distances
 from core.words.clusters import cluster, cluster_documents
 

@@ -1,26 +1,23 @@
-"""A hand in a few hundred numbers, and how alike two hands are whatever they wrote."""
+"""A hand in a thousand numbers, and how alike two hands are whatever they wrote."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from core.arrays import Bools, Columns, Floats, Ints, unit_rows
 from core.document import Document, PageAnalysis
 from core.evidence.copies import FINGERPRINT, fingerprint, without_repeats
-from core.features.descriptors import FEATURES
+from core.evidence.population import Population, writing_of
 from core.features.texture import flattened
 from core.ink.measure import page_units
 from core.model import Model
-from core.network import TRAITS, Weights
+from core.network import SCRIPTS, TRAITS, Weights
 
-COHORT = 60  # the most similar background pages, against which a score is measured
-OWN_PAGES = 2  # of one writer in the background; the nearest so many may be this very hand
-LEAST_SPREAD = 0.04  # a cohort of distant strangers agrees closely, and would inflate every score
-LEAST_ARABIC = 0.3  # of the words: many Persian ones pass for Latin, and few the other way
-UNLIKE_SHARES = 0.45  # of capitals, beyond which two bodies of writing cannot be compared
+UNLIKE_SHARES = 0.45  # of capitals or digits, beyond which two bodies of writing are not compared
 WORD_AREA = 5  # of a word's box, in squared heights of the writing
+HAND_SHARE = 0.2  # of the cosine of two style vectors; the rest is their textures'
 SCAN, PEN = 1, 2
 
 
@@ -29,75 +26,73 @@ class Profiles(Columns):
     """One row for each body of writing: a document, or one writer's documents together."""
 
     vector: Floats
-    centre: Floats  # mean and spread of its scores against the cohort
-    spread: Floats
     content: Floats  # what the words are, whoever wrote them
-    content_centre: Floats  # its mean likeness to the cohort's
-    atypicality: Floats  # how far it lies from all the writing that the model was fitted on
+    centre: Floats  # (rows, WRITINGS), like the next two; see Population.cohorts
+    spread: Floats
+    content_centre: Floats
     kinds: Ints  # SCAN, PEN or their sum
+    writing: Ints  # the place in WRITINGS
     amount: Floats  # of handwriting, in average words
     printed: Floats  # likewise, of machine print
     scribbled: Floats
     slant: Floats
     breadth: Floats
     capitals: Floats  # shares of the handwriting
-    arabic: Floats
+    digits: Floats
     damaged: Floats
     upright: Bools
     fingerprint: Floats
-
-    @property
-    def in_arabic(self) -> Bools:
-        return self.arabic > LEAST_ARABIC
 
     @property
     def poor_copy(self) -> Bools:
         return self.damaged > 0.5
 
 
-def pooled_texture(documents: Sequence[Document], weights: Weights) -> Floats:
-    """One unit vector of all the pages' textures, (centres * d,)."""
-    textures = (page.description.texture for document in documents for page in document.pages)
-    return flattened(sum(textures, np.zeros_like(weights["codebook.centres"])))
+class Pooled(NamedTuple):
+    """What the words of some pages come to, before anything that `fit` learns."""
+
+    texture: Floats  # a unit vector, (centres * d,)
+    hand: Floats  # this and the rest are means over the ink
+    content: Floats  # but for this unit vector of the words' identities
+    capitals: float
+    digits: float
+    writing: int
+    amount: float
 
 
-def pooled_content(documents: Sequence[Document], weights: Weights) -> Floats:
-    """One unit vector of what the words are: their identities, weighted by ink."""
-    pages = (page for document in documents for page in document.pages)
-    sums = (_written(page) @ page.description.identity for page in pages)
-    return unit_rows(sum(sums, np.zeros_like(weights["text.identity.bias"])))
+def pooled(pages: Sequence[PageAnalysis], weights: Weights) -> Pooled:
+    amounts = [written(page) for page in pages]
+    amount = float(sum(each.sum() for each in amounts))
 
+    def mean(size: int, values: Any) -> Floats:
+        sums = (each @ values(page.description) for page, each in zip(pages, amounts, strict=True))
+        return sum(sums, np.zeros(size, np.float32)) / max(amount, 1e-6)
 
-def _written(page: PageAnalysis) -> Floats:
-    return page.description.amount * [word.excluded is None for word in page.words]
-
-
-def project(textures: Floats, weights: Weights) -> Floats:
-    """Unit vectors in a space where one writer's pages vary little."""
-    return unit_rows(
-        (textures - weights["style.mean"]) @ weights["style.axes"] * weights["style.gains"]
+    traits = mean(len(TRAITS), lambda described: (1 + np.tanh(described.traits / 2)) / 2)
+    capitals, digits = (traits[TRAITS.index(name)] for name in ("capitals", "digits"))
+    textures = (page.description.texture for page in pages)
+    return Pooled(
+        flattened(sum(textures, np.zeros_like(weights["codebook.centres"]))),
+        mean(len(weights["reader.hand.bias"]), lambda described: described.hand),
+        unit_rows(mean(len(weights["reader.identity.bias"]), lambda described: described.identity)),
+        capitals,
+        digits,
+        int(writing_of(mean(len(SCRIPTS), lambda described: described.scripts), capitals, digits)),
+        amount,
     )
 
 
-def cohorts(vectors: Floats, weights: Weights) -> tuple[Ints, Floats, Floats]:
-    """For style vectors (n, d): the COHORT nearest background pages, and the cosines' mean and
-    spread over them, by which a score is normalised (adaptive S-norm; Matějka et al. 2017).
-    """
-    cosines = vectors @ weights["style.background"].T
-    places = np.arange(cosines.shape[1])[-COHORT - OWN_PAGES : -OWN_PAGES]
-    cohort = np.argpartition(cosines, places[[0, -1]], axis=1)[:, places]
-    nearest = np.take_along_axis(cosines, cohort, axis=1)
-    return cohort, nearest.mean(axis=1), np.hypot(nearest.std(axis=1), LEAST_SPREAD)
+def written(page: PageAnalysis) -> Floats:
+    """Each word's amount, or 0 if it is excluded."""
+    return page.description.amount * np.array([word.excluded is None for word in page.words], bool)
 
 
-def atypicality(descriptors: Floats, amount: float, weights: Weights) -> float:
-    """A Mahalanobis distance from the fitted writing, which allows a short text more play.
-
-    Past 30 words the play shrinks no further, since a dictated text repeats itself.
-    """
-    offsets = (descriptors - weights["style.usual"]) @ weights["style.usual_axes"]
-    play = 1 + weights["style.usual_noise"] / np.clip(amount, 1, 30)
-    return float(np.sqrt(np.mean(offsets**2 / play)))
+def project(textures: Floats, hands: Floats, weights: Weights) -> Floats:
+    """Unit vectors in a space where one writer's pages vary little."""
+    texture = (textures - weights["style.mean"]) @ weights["style.axes"] * weights["style.gains"]
+    hand = (hands - weights["style.hand_mean"]) @ weights["style.hand_axes"]
+    halves = unit_rows(texture) * (1 - HAND_SHARE) ** 0.5, unit_rows(hand) * HAND_SHARE**0.5
+    return np.concatenate(halves, axis=-1, dtype=np.float32)
 
 
 def profile(documents: Sequence[Document], model: Model) -> Profiles:
@@ -105,50 +100,43 @@ def profile(documents: Sequence[Document], model: Model) -> Profiles:
     return profile_with(without_repeats(documents)[0], model.weights)
 
 
-def profile_with(documents: Sequence[Document], weights: Weights) -> Profiles:
+def profile_with(
+    documents: Sequence[Document], weights: Weights, population: Population | None = None
+) -> Profiles:
     """One row for these documents together, in the style space of `weights`."""
     pages = [page for document in documents for page in document.pages]
-    texture = pooled_texture(documents, weights)
-    vector = project(texture, weights)
-    (cohort,), (centre,), (spread,) = cohorts(vector[None], weights)
-    content = pooled_content(documents, weights)
-    tallies = np.array([_tally(page) for page in pages]).reshape(-1, 8)
-    amount, printed, scribbled, *measures = tallies.sum(axis=0)
-    descriptors = np.reshape([page.description.descriptors for page in pages], (-1, FEATURES))
-    descriptors = tallies[:, 0] @ descriptors / max(amount, 1e-6)
+    whole = pooled(pages, weights)
+    vector = project(whole.texture, whole.hand, weights)
+    cohorts = (population or Population.fitted(weights)).cohorts(vector[None], whole.content[None])
+    tallies = np.array([_tally(page) for page in pages]).reshape(-1, 5).sum(axis=0)
+    slant, breadth, damaged = tallies[2:] / max(whole.amount, 1e-6)
+    prints = (fingerprint(page) for page in pages if written(page).any())
     row = (
         vector,
-        centre,
-        spread,
-        content,
-        np.mean(weights["style.contents"][cohort] @ content),
-        atypicality(descriptors, amount, weights),
+        whole.content,
+        *cohorts[:, 0],
         np.int8(sum({SCAN if document.kind == "scan" else PEN for document in documents})),
-        amount,
-        printed,
-        scribbled,
-        *(measure / max(amount, 1e-6) for measure in measures),
+        np.int8(whole.writing),
+        whole.amount,
+        *tallies[:2],
+        slant,
+        breadth,
+        whole.capitals,
+        whole.digits,
+        damaged,
         np.bool_(all(page.looks_upright for page in pages)),
-        unit_rows(
-            sum(
-                (fingerprint(page) for page in pages if _written(page).any()), np.zeros(FINGERPRINT)
-            )
-        ),
+        unit_rows(sum(prints, np.zeros(FINGERPRINT))),
     )
     arrays: list[Any] = [np.asarray(value)[None] for value in row]
     return Profiles(*(a.astype(np.float32) if a.dtype.kind == "f" else a for a in arrays))
 
 
 def _tally(page: PageAnalysis) -> list[Any]:
-    """Amounts of handwriting, print and scribble; then the measures from slant on, times amount."""
-    described = page.description
-    written = _written(page)
+    """Amounts of print and scribble; then slant, breadth and damage, each times the amount."""
+    described, total = page.description, written(page).sum()
     printed = described.amount @ [word.excluded == "print" for word in page.words]
-    capitals, arabic = (described.traits[:, TRAITS.index(t)] > 0 for t in ("capitals", "arabic"))
-    total = written.sum()
-    gross = total * described.slant, total * described.breadth
-    shares = written @ capitals, written @ arabic, total * bool(page.damage)
-    return [total, printed + _left_out(page, "print"), _left_out(page, "scribble"), *gross, *shares]
+    measures = total * described.slant, total * described.breadth, total * bool(page.damage)
+    return [printed + _left_out(page, "print"), _left_out(page, "scribble"), *measures]
 
 
 def _left_out(page: PageAnalysis, reason: str) -> float:
@@ -159,9 +147,14 @@ def _left_out(page: PageAnalysis, reason: str) -> float:
 
 
 def style_scores(a: Profiles, b: Profiles) -> Floats:
-    """(len(a), len(b)): similarity, in spreads above each side's cohort (adaptive S-norm)."""
+    """(len(a), len(b)): likeness, in spreads above each side's cohort in the other's writing.
+
+    It is 0 where the population has too little of that writing.
+    """
     cosines = a.vector @ b.vector.T
-    return ((cosines - a.centre[:, None]) / a.spread[:, None] + (cosines - b.centre) / b.spread) / 2
+    of_a = (cosines - a.centre[:, b.writing]) / a.spread[:, b.writing]
+    of_b = (cosines - b.centre.T[a.writing]) / b.spread.T[a.writing]
+    return np.nan_to_num((of_a + of_b) / 2, copy=False)
 
 
 def shared_content(a: Profiles, b: Profiles) -> Floats:
@@ -169,4 +162,5 @@ def shared_content(a: Profiles, b: Profiles) -> Floats:
 
     Two people who copy one text look alike for that reason, and the score must allow for it.
     """
-    return a.content @ b.content.T - (a.content_centre[:, None] + b.content_centre) / 2
+    usual = (a.content_centre[:, b.writing] + b.content_centre.T[a.writing]) / 2
+    return np.nan_to_num(a.content @ b.content.T - usual, copy=False)

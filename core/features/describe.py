@@ -4,45 +4,47 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.arrays import Bools, Floats, Ints, group_sums, members, unit_rows
+from core.arrays import Bools, Floats, group_sums, members, unit_rows
 from core.document import Curves, Description, Ink, Word
 from core.features.curves import primitive_curves
-from core.features.descriptors import FEATURES, descriptors, keypoints
+from core.features.descriptors import descriptors, keypoints
+from core.features.reading import read_words
+from core.features.scripts import LATIN, script_of
 from core.features.texture import local_letters, local_shapes, texture
-from core.ink.normalise import normalised_words
+from core.ink.normalise import jittered, normalised_words
 from core.ink.paths import ink_lengths
-from core.network import (
-    TRAITS,
-    WORD_PARTS,
-    NumpyLayers,
-    Weights,
-    part_shares,
-    text_reader,
-    word_heads,
-)
+from core.network import SCRIPTS, TRAITS, Weights
 from core.words.lines import lines_by_column
 from core.words.pieces import pieces_of
 
 AVERAGE_WORD = 125  # pixels of normalised ink in a word of English
 
 
-def describe(ink: Ink, words: Sequence[Word], weights: Weights) -> Description:
-    """Excluded words are described too, and have no part in what is measured of the page."""
+def describe(
+    ink: Ink, words: Sequence[Word], weights: Weights, jitter: np.random.Generator | None = None
+) -> Description:
+    """Excluded words are described too, and have no part in what is measured of the page.
+
+    `jitter` is for fitting, and puts the normalising a little out of true.
+    """
     if not words:
-        return _nothing(weights)
+        return _nothing(ink, weights)
     count, included = len(words), np.array([word.excluded is None for word in words])
     even, rows, word = normalised_words(ink, [word.points for word in words], included)
+    even = jittered(even, jitter) if jitter else even
     lengths = ink_lengths(even.tangent)
     keypoint = keypoints(lengths)
     features = descriptors(even, word, keypoint)
     shapes, counted = local_shapes(features, weights), included[word[keypoint]]
 
-    net = NumpyLayers(weights)
-    text = text_reader(net, features)
-    place = even.xy[keypoint, 0] / (even.widths[word[keypoint]] + 0.01)
-    identity, trait_logits = word_heads(net, _word_parts(text, place, word[keypoint], count))
-    piece = pieces_of(even, word, lengths)
-    letters = local_letters(text, weights)
+    read = read_words(even, word, keypoint, features, weights)
+    amount = np.bincount(word, lengths, count).astype(np.float32) / AVERAGE_WORD
+    latin = bool(script_of(amount * included @ read.scripts) == LATIN)
+    text = read.text if latin else ("",) * count
+    letter = np.full(len(ink.xy), -1, np.int16)
+    letter[rows] = np.where(np.array([bool(each) for each in text])[word], read.letter, -1)
+    piece = pieces_of(even, word, lengths, letter[rows])
+    letters = local_letters(read.local, weights)
     line = lines_by_column(ink.level, words)
     on_lines = members(np.where(counted, line[word[keypoint]], -1), int(line.max()) + 1)
     textures = np.array([texture(shapes[own], letters[own], weights) for own in on_lines])
@@ -50,29 +52,23 @@ def describe(ink: Ink, words: Sequence[Word], weights: Weights) -> Description:
         slant=even.slant,
         breadth=even.breadth,
         size=even.size,
-        amount=np.bincount(word, lengths, count).astype(np.float32) / AVERAGE_WORD,
-        identity=unit_rows(identity),
-        traits=trait_logits,
+        amount=amount,
+        identity=read.identity,
+        traits=read.traits,
+        scripts=read.scripts,
+        text=text,
+        confidence=read.confidence,
+        letter=letter,
+        hand=read.hand.astype(np.float16),
         texture=textures.sum(axis=0),
         line=line,
         line_textures=textures.astype(np.float16),
-        descriptors=features[counted].sum(axis=0) / max(1, counted.sum()),
         curves=primitive_curves(ink, even, rows, word, piece, keypoint, shapes),
         piece_text=unit_rows(group_sums(letters, piece[keypoint], int(piece.max()) + 1)),
     )
 
 
-def _word_parts(text: Floats, place: Floats, word: Ints, count: int) -> Floats:
-    shares = part_shares(place).astype(np.float32)
-    parts = np.zeros((count, WORD_PARTS, text.shape[1]), np.float32)
-    edges = np.searchsorted(word, np.arange(count + 1))
-    for number in range(count):
-        own = slice(edges[number], edges[number + 1])
-        parts[number] = (shares[own] / (shares[own].sum(axis=0) + 1e-3)).T @ text[own]
-    return parts.reshape(count, -1)
-
-
-def _nothing(weights: Weights) -> Description:
+def _nothing(ink: Ink, weights: Weights) -> Description:
     def none(*shape: int) -> Floats:
         return np.zeros((0, *shape), np.float32)
 
@@ -82,10 +78,14 @@ def _nothing(weights: Weights) -> Description:
         breadth=0.0,
         size=1.0,
         amount=none(),
-        identity=none(len(weights["text.identity.bias"])),
+        identity=none(len(weights["reader.identity.bias"])),
         traits=none(len(TRAITS)),
+        scripts=none(len(SCRIPTS)),
+        text=(),
+        confidence=none(),
+        letter=np.full(len(ink.xy), -1, np.int16),
+        hand=none(len(weights["reader.hand.bias"])),
         texture=np.zeros_like(weights["codebook.centres"]),
-        descriptors=np.zeros(FEATURES, np.float32),
         line=rows,
         line_textures=none(*weights["codebook.centres"].shape),
         curves=Curves(rows, rows.reshape(0, 3), none(0), none(2), rows),

@@ -1,7 +1,7 @@
 """The texture of a hand: how its local shapes stray from common ones (VLAD; Jégou et al. 2010).
 
 Each keypoint is set against two codebooks. One is chosen by its shape, and the other by what
-the text network reads there, so that like letters are compared with like.
+the reader sees there, so that like letters are compared with like.
 """
 
 import numpy as np
@@ -18,7 +18,7 @@ def local_shapes(descriptors: Floats, weights: Weights) -> Floats:
 
 
 def local_letters(text: Floats, weights: Weights) -> Floats:
-    """The text network's output (n, k) -> (n, d) unit vectors, alike for the same letter."""
+    """The reader's local features (n, k) -> (n, d) unit vectors, alike for the same letter."""
     return unit_rows((text - weights["codebook.text_mean"]) @ weights["codebook.text_axes"])
 
 

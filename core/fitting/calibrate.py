@@ -1,166 +1,94 @@
 """Fitting the calibration to trials whose writers the earlier stages never saw."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.optimize import minimize
 
-from core.arrays import Bools, Floats
+from core.arrays import Bools, Floats, Ints
+from core.errors import InputError
 from core.evaluation import metrics
 from core.evaluation.pairs import Pairs
 from core.evaluation.summary import quoted_rates
 from core.evaluation.trials import Trials
-from core.evaluation.variants import (
-    BOTH_SHORT,
-    DISGUISED,
-    NATURAL,
-    POOLED,
-    REAL_DISGUISE,
-    SHORT,
-    TRACED,
-    UNFORESEEN,
-)
-from core.evidence.calibration import (
-    BANDS,
-    COMPARISONS,
-    MISS_RATES,
-    MIXED,
-    SCANS,
-    SCRIPTS,
+from core.evaluation.variants import DISGUISED, NATURAL, REAL_DISGUISE, TRACED, UNFORESEEN
+from core.evidence.calibration import MISS_RATES, Bounds, Calibrator, KindCalibrator
+from core.evidence.conditions import COMPARISONS, MIXED, RUNNING_TEXT, STRATA
+from core.evidence.statistic_ratios import (
+    TESTS,
     UNITS,
-    Band,
-    Calibrator,
-    DistanceCalibrators,
-    KindCalibrator,
     StatisticCalibrator,
-    band_of,
-    kl_score,
     share_of_words,
-    tempered,
-    weighted_test_ratios,
+    statistic_scores,
 )
 from core.evidence.style_terms import StyleTerms
+from core.fitting.regression import logistic
 
-FORM_SHARES = {
-    NATURAL: 3,
-    SHORT: 2,
-    BOTH_SHORT: 2,
-    POOLED: 1,
-    TRACED: 2,
-    DISGUISED: 2,
-    REAL_DISGUISE: 3,
-}
-OWN_TERMS = ("score", "thin", "constant")  # weighted apart for each kind of comparison
-# No line counts for more than its own LR, and KS and KL, which see one difference, for half each.
-STYLE_ALONE, MOST_SHARES = (1, 0, 0, 0, 0), (1, 0.5, 0.5, 0.5, 0.5)
+FORM_SHARES = {NATURAL: 3, REAL_DISGUISE: 3, DISGUISED: 2}  # any other form has 1
 FEWEST_PAIRS = 10  # of each kind, same-writer and different-writer
-ENOUGH_WRITERS = 20  # with real disguise, or with real paper against a real pen, to lift a bound
-UNPROVEN = 2.0  # the most log10 LR for what has been validated only on stand-ins
-UNTRIED_SCRIPT = 1.0  # log10 LR, held back where a script was seen only in another medium
+FEWEST_WRITERS = 5  # of a stratum or a writing, for it to count as validated
+ENOUGH_WRITERS = 20  # with real disguise, or with real paper against a real pen, to lift a limit
 # A threshold is set at this share of the tolerated misses, so that it holds on new writers too.
 CAUTION = 0.85
-WRONGLY_EXCLUDED = 0.005  # the tolerated share of disguised writers at "probably did not"
-DISGUISES = DISGUISED, REAL_DISGUISE
+UNBOUNDED = (-np.inf, np.inf)
 
 
-def calibrate(trials: Trials, suitability: Calibrator) -> Calibrator:
-    """The maps from scores to log10 LRs, their bounds, and the screening thresholds.
-
-    The maps are fitted by weighted logistic regression, and the bounds are empirical
-    (Vergeer et al. 2016). `suitability` supplies the scripts and the limits of atypicality.
-    """
+def calibrate(trials: Trials) -> Calibrator:
+    """The coefficients of the LR, by weighted logistic regression; its bounds; and thresholds."""
     trials = trials[(trials.reason == 0) & (trials.form != UNFORESEEN)]
-    kinds = [trials[trials.kind == kind] for kind in range(len(COMPARISONS))]
-    # Tracing a scan hides none of its own artefacts, so such pairs say nothing new of style.
-    untraced = [of_kind[of_kind.form != TRACED] for of_kind in kinds]
-    styles = _styles(untraced)
-    stand_ins = _writers(untraced[MIXED][~untraced[MIXED].rendered]) < ENOUGH_WRITERS
-    if stand_ins and _enough(kinds[MIXED]):
-        styles[MIXED] += styles[SCANS]
-    calibrator = replace(
-        suitability,
-        comparisons=tuple(
-            _started(style, _scripts(of_kind)) if style else None
-            for style, of_kind in zip(styles, untraced, strict=True)
-        ),
-        real_disguise=_writers(trials[trials.form == REAL_DISGUISE]) >= ENOUGH_WRITERS,
-    )
-    comparisons = []
-    for kind, (comparison, of_kind) in enumerate(zip(calibrator.comparisons, kinds, strict=True)):
-        if comparison:
-            unproven = kind == MIXED and stand_ins
-            comparison = _completed(comparison, of_kind, calibrator, unproven)
-        comparisons.append(comparison)
-    calibrator = replace(calibrator, comparisons=tuple(comparisons))
-    return replace(calibrator, probably_not=_probably_not(trials, calibrator))
-
-
-def with_error_rates(calibrator: Calibrator, held_out: Pairs) -> Calibrator:
-    """With the rates that findings quote, from pairs that were weighed without their writers."""
-    quoted = quoted_rates(held_out)
-
-    def bands(kind: int, comparison: KindCalibrator) -> tuple[Band | None, ...]:
-        return tuple(
-            band and replace(band, rates=quoted.get((kind, size)))
-            for size, band in enumerate(comparison.bands)
+    if not _enough(trials):
+        raise InputError(
+            "too few pairs have enough writing to fit on. Add writers, or longer texts."
         )
+    kinds = [trials[trials.kind == kind] for kind in range(len(COMPARISONS))]
+    real = kinds[MIXED][~kinds[MIXED].rendered & (kinds[MIXED].form != TRACED)]
+    comparisons = tuple(_comparison(own) if _enough(own) else None for own in kinds)
+    fitted = Calibrator(
+        coefficients={},
+        style_coefficients={},
+        bounds=(),
+        test_bounds=(UNBOUNDED,) * len(TESTS),
+        comparisons=comparisons,
+        real_disguise=_writers(trials[trials.form == REAL_DISGUISE]) >= ENOUGH_WRITERS,
+        real_paper_and_pen=_writers(real) >= ENOUGH_WRITERS,
+    )
+    unbounded = np.nan_to_num(fitted.test_ratios(trials.kind, trials.tests))
+    fitted = replace(fitted, test_bounds=tuple(empirical_bounds(trials, r) for r in unbounded))
 
+    # Tracing a scan hides none of its own artefacts, so such pairs say nothing new of style.
+    trials = trials[trials.form != TRACED]
+    ratios, weights = fitted.test_ratios(trials.kind, trials.tests), balanced(trials)
+    terms = np.hstack([trials.terms, np.nan_to_num(ratios.T)])
+
+    def coefficients(*names: str) -> dict[str, float]:
+        found = logistic(terms[:, : len(names)], trials.same, weights)
+        return dict(zip(names, found.tolist(), strict=True))
+
+    fitted = replace(
+        fitted,
+        coefficients=coefficients(*StyleTerms._fields, *TESTS),
+        style_coefficients=coefficients(*StyleTerms._fields),
+    )
+    score = fitted.combined(trials.terms.T, ratios)
+    # Style may set a pair aside, and so may the word tests after it.
+    lowest = np.minimum(score, fitted.style(trials.terms.T))
+    return replace(
+        fitted,
+        bounds=tuple(_bounds(trials, score, stratum) for stratum in range(len(STRATA))),
+        comparisons=tuple(
+            own and replace(own, thresholds=_thresholds(trials, lowest, kind))
+            for kind, own in enumerate(comparisons)
+        ),
+    )
+
+
+def with_error_rates(calibrator: Calibrator, held_out: Pairs, strata: Ints) -> Calibrator:
+    """With the rates that findings quote, from pairs that were weighed without their writers."""
+    quoted = quoted_rates(held_out, strata)
     comparisons = tuple(
-        comparison and replace(comparison, bands=bands(kind, comparison))
-        for kind, comparison in enumerate(calibrator.comparisons)
+        own and replace(own, rates=tuple(quoted.get((kind, n)) for n in range(len(STRATA))))
+        for kind, own in enumerate(calibrator.comparisons)
     )
     return replace(calibrator, comparisons=comparisons)
-
-
-def _started(styles: tuple[tuple[float, ...], ...], scripts: tuple[str, ...]) -> KindCalibrator:
-    if "arabic" not in scripts:  # a further stand-in, which weakens only support for one writer
-        fitted = [StyleTerms(*style) for style in styles]
-        styles += tuple(tuple(s._replace(arabic=s.arabic - UNTRIED_SCRIPT)) for s in fitted)
-    return KindCalibrator(styles, scripts, {}, (), (), None)
-
-
-def _probably_not(trials: Trials, calibrator: Calibrator) -> float:
-    """The score that few disguised writers fall below, and at most -2."""
-    own = trials[trials.same & np.isin(trials.form, DISGUISES)]
-    if len(own.weight) < 1 / WRONGLY_EXCLUDED:
-        return -2.0
-    style = calibrator.style(own.kind, own.terms.T)
-    lowest = np.minimum(style, calibrator.fused(own.kind, style, own.tests)[0])
-    return min(-2.0, round(float(np.quantile(lowest, CAUTION * WRONGLY_EXCLUDED)), 2))
-
-
-def _completed(
-    comparison: KindCalibrator, trials: Trials, calibrator: Calibrator, unproven: bool
-) -> KindCalibrator:
-    style = calibrator.style(trials.kind, trials.terms.T)
-    by_unit = {unit: trials.tests[:, number, 2] > 0 for number, unit in enumerate(UNITS)}
-    by_unit["words"] &= share_of_words(trials.tests[:, 0, 2]) > 0
-    lines = {
-        unit: _lines(trials[rows], UNITS.index(unit))
-        for unit, rows in by_unit.items()
-        if _enough(trials[rows])
-    }
-    if lines:
-        comparison = replace(comparison, lines=lines, shares=_shares(trials, style, lines))
-    alone = replace(calibrator, comparisons=(comparison,) * len(COMPARISONS))
-    fused = alone.fused(trials.kind, style, trials.tests)[0]
-    lowest = -UNPROVEN if unproven or not calibrator.real_disguise else -np.inf
-    limits = lowest, UNPROVEN if unproven else np.inf
-    thresholds = _thresholds(trials, style, fused)
-    in_band = [band_of(trials.amount) == size for size in range(len(BANDS))]
-    bands = [
-        _band(trials[rows], fused[rows], limits, thresholds) if _enough(trials[rows]) else None
-        for rows in in_band
-    ]
-    for size in range(1, len(bands)):  # what holds for less writing is safe for more
-        bands[size] = bands[size] or bands[size - 1]
-    caveat = (
-        "Scan against pen was calibrated on stand-ins: pen data rendered as scans, and real scans "
-        "against the centre lines of other scans. Too few writers have been seen on both real "
-        "paper and a real tablet, so the likelihood ratio is kept between 1/100 and 100."
-    )
-    return replace(comparison, bands=tuple(bands), caveat=caveat if unproven else None)
 
 
 def _writers(trials: Trials) -> int:
@@ -168,119 +96,80 @@ def _writers(trials: Trials) -> int:
 
 
 def _enough(trials: Trials) -> bool:
-    return min(trials.same.sum(), (~trials.same).sum()) >= FEWEST_PAIRS
+    fewest = int(min(trials.same.sum(), (~trials.same).sum()))
+    return fewest >= FEWEST_PAIRS and _writers(trials) >= FEWEST_WRITERS
 
 
 def balanced(trials: Trials) -> Floats:
     """Weights under which a pair's collection and form tell nothing of who wrote it."""
-    weights = np.zeros(len(trials.weight))
-    for collection, form, novel in set(
-        zip(trials.collection, trials.form, trials.novel, strict=True)
-    ):
-        group = (trials.collection == collection) & (trials.form == form) & (trials.novel == novel)
-        share = FORM_SHARES[form] * np.sqrt(_writers(trials[group]))
-        sides = group & trials.same, group & ~trials.same
-        for rows in sides if all(map(np.any, sides)) else ():
+    weights, same = np.zeros(len(trials)), trials.same
+    keys = np.char.add(np.char.add(trials.collection, trials.form), trials.novel.astype(str))
+    _, first, group = np.unique(keys, return_index=True, return_inverse=True)
+    for number, row in enumerate(first):
+        sides = (group == number) & same, (group == number) & ~same
+        writers = len(np.unique(trials.writer_a[sides[0]]))
+        share = FORM_SHARES.get(trials.form[row], 1) * np.sqrt(writers)
+        # A handful of same-writer pairs cannot stand against a whole set of the others.
+        for rows in sides if writers >= FEWEST_WRITERS and sides[1].any() else ():
             weights[rows] = share * trials.weight[rows] / trials.weight[rows].sum()
     return weights if weights.any() else trials.weight
 
 
-def logistic(
-    terms: Floats,
-    same: Bools,
-    weights: Floats,
-    prior: Sequence[float] | float = 0,
-    most: Sequence[float] | None = None,
-) -> tuple[float, ...]:
-    """Weights of `terms` (pairs, k) that give log10 LRs, drawn a little towards `prior`.
-
-    With `most`, each lies between 0 and its entry there.
-    """
-    signed = np.log(10) * terms * np.where(same, 1, -1)[:, None]
-    weights = weights / np.where(same, weights[same].sum(), weights[~same].sum()) / 2
-    stiffness = (0.5 if most else 0.02) / same.sum()
-    start = np.zeros(terms.shape[1]) + prior
-
-    def cost(x: Floats) -> tuple[float, Floats]:
-        margins = signed @ x
-        slope = -(weights * np.exp(-np.logaddexp(0, margins))) @ signed
-        loss = weights @ np.logaddexp(0, -margins) + stiffness * np.sum((x - start) ** 2)
-        return loss, slope + 2 * stiffness * (x - start)
-
-    bounds = [(0, limit) for limit in most] if most else None
-    fitted = minimize(cost, start, method="L-BFGS-B", jac=True, bounds=bounds, tol=1e-12)
-    return tuple(fitted.x.round(4).tolist())
+def empirical_bounds(trials: Trials, log10_lr: Floats) -> Bounds:
+    """ELUB, in which the sample sizes are the writers and the pairs of writers, not of pages."""
+    same, weights = trials.same, balanced(trials)
+    # Writers are paired within a collection, which may have given several sets.
+    sets = [trials.collection == name for name in np.unique(trials.collection)]
+    groups = {frozenset([*trials.writer_a[own], *trials.writer_b[own]]) for own in sets}
+    couples = sum(len(g) * (len(g) - 1) // 2 for g in groups if not any(g < h for h in groups))
+    couples = min(couples, round(trials.weight[~same].sum()))
+    sizes = np.where(same, _writers(trials) / weights[same].sum(), couples / weights[~same].sum())
+    lower, upper = metrics.elub(log10_lr, same, weights * sizes)
+    return round(lower, 2), round(upper, 2)
 
 
-def _styles(kinds: Sequence[Trials]) -> list[tuple[tuple[float, ...], ...]]:
-    """One fit for all kinds, so that what a script or a shared text does is learnt from any."""
-    if not any(map(_enough, kinds)):
-        return [()] * len(kinds)
-    trials, count = Trials.stack(kinds), len(StyleTerms._fields)
-    own = [StyleTerms._fields.index(name) for name in OWN_TERMS]
-    apart = [trials.terms[:, own] * (trials.kind == kind)[:, None] for kind in range(len(kinds))]
-    weights = np.concatenate([balanced(of_kind) for of_kind in kinds])
-    fitted = np.array(logistic(np.hstack([trials.terms, *apart]), trials.same, weights))
-    styles = np.tile(fitted[:count], (len(kinds), 1))
-    styles[:, own] += fitted[count:].reshape(len(kinds), -1)
-    return [
-        (tuple(style),) if _enough(of_kind) else ()
-        for style, of_kind in zip(styles.round(4).tolist(), kinds, strict=True)
-    ]
+def _bounds(trials: Trials, score: Floats, stratum: int) -> Bounds | None:
+    rows = trials.stratum == stratum
+    if stratum in RUNNING_TEXT:  # what holds for less of it is safe for more
+        rows = np.isin(trials.stratum, range(RUNNING_TEXT[0], stratum + 1))
+    return empirical_bounds(trials[rows], score[rows]) if _enough(trials[rows]) else None
 
 
-def _scripts(trials: Trials) -> tuple[str, ...]:
-    arabic = StyleTerms(*trials.terms.T).arabic
-    return tuple(name for number, name in enumerate(SCRIPTS) if _enough(trials[arabic == number]))
-
-
-def _lines(trials: Trials, unit: int) -> DistanceCalibrators:
-    ks, divergence, count = trials.tests[:, unit].T
-    weights = balanced(trials)
-    return DistanceCalibrators(
-        *(_line(s, count, trials.same, weights) for s in (ks, kl_score(ks, divergence)))
-    )
-
-
-def _shares(
-    trials: Trials, style: Floats, lines: dict[str, DistanceCalibrators]
-) -> tuple[float, ...]:
-    evidence = np.vstack([tempered(style), *weighted_test_ratios(lines, trials.tests)]).T
-    tested = ~np.isnan(evidence).any(axis=1)
-    weights = balanced(trials[tested])
-    return logistic(evidence[tested], trials.same[tested], weights, STYLE_ALONE, MOST_SHARES)
+def _comparison(trials: Trials) -> KindCalibrator:
+    untraced = trials[trials.form != TRACED]
+    writings = [w for w in set(trials.writing.tolist()) if _enough(untraced[untraced.writing == w])]
+    lines = {}
+    for number, unit in enumerate(UNITS):
+        counts = trials.tests[:, number, 2]
+        own = trials[(share_of_words(counts) if unit == "words" else counts) > 0]
+        if _enough(own):
+            ks_signed, divergence, count = own.tests[:, number].T
+            weights = balanced(own)
+            for test, score in zip(TESTS, statistic_scores(ks_signed, divergence), strict=True):
+                lines[f"{test} on {unit}"] = _line(score, count, own.same, weights)
+    return KindCalibrator(tuple(sorted(writings)), lines, (), (None,) * len(STRATA))
 
 
 def _line(score: Floats, count: Floats, same: Bools, weights: Floats) -> StatisticCalibrator:
-    score = np.maximum(score, 0)
     slope, offset = logistic(np.column_stack([10 * score, np.ones(len(score))]), same, weights)
     if slope >= 0:
         return StatisticCalibrator(0, 0, 0)
-    neutral = -offset / slope / 10
+    neutral = round(float(-offset / slope / 10), 4)
     terms = 10 * np.column_stack(StatisticCalibrator.terms(neutral - score, count))
-    gain, gain_with_count = logistic(terms, same, weights, most=(np.inf, np.inf))
-    return StatisticCalibrator(round(neutral, 4), 10 * gain, 10 * gain_with_count)
+    gains = logistic(terms, same, weights)
+    if gains.min() < 0:  # a larger difference must never count for one writer
+        kept = gains.argmax()
+        gains = np.eye(2)[kept] * max(0, logistic(terms[:, [kept]], same, weights)[0])
+    return StatisticCalibrator(neutral, *(10 * gains).round(3).tolist())
 
 
-def _thresholds(trials: Trials, style: Floats, fused: Floats) -> Floats:
-    """One for each of MISS_RATES. The LR allows for the amount of writing, so they need not."""
-    same = trials.same
-    disguised = np.isin(trials.form, DISGUISES)
-    # Style may set a pair aside, and so may the word tests after it, with or without disguise.
-    lowest = np.minimum(style, fused)
-    return np.min(
-        [
-            np.quantile(lowest[rows], CAUTION * np.array(MISS_RATES), method="weibull")
-            for rows in (same & disguised, same & ~disguised)
-            if rows.any()
-        ],
-        axis=0,
-    ).clip(max=0)
-
-
-def _band(trials: Trials, fused: Floats, limits: tuple[float, float], thresholds: Floats) -> Band:
-    same = trials.same
-    # A pair that was scored again without its collection is no further evidence.
-    once = trials.weight * np.mean(~trials.novel)
-    lower, upper = np.clip(metrics.elub(fused, same, once), *limits).tolist()
-    return Band((lower, upper), tuple(thresholds.tolist()))
+def _thresholds(trials: Trials, score: Floats, kind: int) -> tuple[float, ...]:
+    """One for each of MISS_RATES, which holds with disguise and without."""
+    own = trials.same & (trials.kind == kind) & np.isin(trials.stratum, RUNNING_TEXT)
+    disguised = np.isin(trials.form, (DISGUISED, REAL_DISGUISE))
+    each = [
+        np.quantile(score[rows], CAUTION * np.array(MISS_RATES), method="weibull")
+        for rows in (own & disguised, own & ~disguised)
+        if rows.any()
+    ]
+    return tuple(np.min(each, axis=0).clip(max=0).round(3).tolist()) if each else ()

@@ -1,64 +1,95 @@
 """Finding the space in which one writer's pages lie close, whatever the pen and the text."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
-from scipy.linalg import eigh
 from sklearn.utils.extmath import randomized_svd
 
-from core.arrays import Floats, group_sums, members
-from core.evaluation.variants import NATURAL, SHORT, Variant
-from core.evidence.style import OWN_PAGES, project
+from core.arrays import Bools, Floats, Ints, group_sums, members
+from core.evaluation.variants import NATURAL
+from core.evidence.population import OWN_PAGES
+from core.evidence.style import project
+from core.features.scripts import LATIN
+from core.fitting.sightings import Sightings
+from core.network import SCRIPTS
 
-AXES = 1024
-FLOOR = 0.5  # of the mean within-writer variance, so that no direction is trusted without limit
+TEXTURE_AXES, HAND_AXES = 768, 192
+FLOOR = 0.1  # of the usual within-writer variance, so that no direction is trusted without limit
+FEWEST_DISTINCT = 3  # words of a population's page; one word over and over stands for no hand
 
 
-def fit_style(
-    textures: Sequence[Floats], contents: Floats, writers: Sequence[str]
-) -> dict[str, Floats]:
-    """Principal axes, then within-class covariance normalisation (Hatch et al. 2006).
+@dataclass(frozen=True, eq=False)
+class Principal:
+    """Principal axes of some vectors, and the vectors on them."""
 
-    Each entry of `textures` is one file's, (forms, d): as written, then in its other forms.
-    `contents` is (files, k). The result holds the mean (d,), the axes (d, at most AXES) as bytes
-    with a gain for each, and the background pages in that space with their contents.
-    """
-    _, writer = np.unique(writers, return_inverse=True)
-    owner = np.repeat(writer, [len(rows) for rows in textures])
-    table = np.concatenate(textures)
-    mean = table.mean(axis=0)
-    table -= mean
-    count = min(AXES, len(table) // 4)
-    # Randomised, as a full decomposition takes minutes.
-    axes = randomized_svd(table, count, n_oversamples=20, n_iter=3, random_state=0)[2].T
-    reduced = table @ axes
-    means = group_sums(reduced, owner, owner.max() + 1) / np.bincount(owner)[:, None]
-    variances, directions = np.linalg.eigh(np.cov((reduced - means[owner]).T))
-    axes = axes @ (directions / np.sqrt(variances / variances.mean() + FLOOR)).astype(np.float32)
-    gains = np.abs(axes).max(axis=0) / 127  # the axes are most of a model: one byte a number
-    weights = {
-        "style.mean": mean,
-        "style.axes": np.rint(axes / gains).astype(np.int8),
-        "style.gains": gains,
+    mean: Floats
+    axes: Floats
+    reduced: Floats
+
+    @classmethod
+    def of(cls, vectors: Floats, most: int) -> Self:
+        table = vectors.astype(np.float32)
+        table -= (mean := table.mean(axis=0))
+        count = min(most, len(table) // 4)
+        # Randomised, as a full decomposition takes minutes.
+        axes = randomized_svd(table, count, n_oversamples=20, n_iter=2, random_state=0)[2].T
+        return cls(mean, axes, table @ axes)
+
+    def whitened(self, rows: Bools, writer: Ints, source: Ints) -> Floats:
+        """The axes after within-class covariance normalisation (Hatch et al. 2006).
+
+        What sets one collection or script apart from the rest counts as one writer's variation.
+        """
+        reduced = self.reduced[rows]
+        within = np.cov((reduced - _means(reduced, writer)).T) + np.cov(_means(reduced, source).T)
+        variances, directions = np.linalg.eigh(within)
+        gains = 1 / np.sqrt(variances / variances.mean() + FLOOR)
+        return self.axes @ (directions * gains).astype(np.float32)
+
+
+def _means(vectors: Floats, group: Ints) -> Floats:
+    return (group_sums(vectors, group, group.max() + 1) / np.bincount(group)[:, None])[group]
+
+
+class StyleSpaces:
+    """The `style.` arrays of some sightings, or of a part of them on the same principal axes."""
+
+    def __init__(self, sightings: Sightings) -> None:
+        self.seen = sightings = sightings[sightings.amount > 0]
+        self.texture = Principal.of(sightings.texture, TEXTURE_AXES)
+        self.hand = Principal.of(sightings.hand, HAND_AXES)
+
+    def without(self, collection: str | None = None) -> dict[str, Floats]:
+        rows = self.seen.collection != collection
+        seen = self.seen[rows]
+        sources = np.char.add(seen.collection, seen.script)
+        writer, source = (
+            np.unique(each, return_inverse=True)[1] for each in (seen.writer, sources)
+        )
+        axes = self.texture.whitened(rows, writer, source)
+        gains = np.abs(axes).max(axis=0) / 127  # the axes are most of a model: one byte a number
+        weights = {
+            "style.mean": self.texture.mean,
+            "style.axes": np.rint(axes / gains).astype(np.int8),
+            "style.gains": gains,
+            "style.hand_mean": self.hand.mean,
+            "style.hand_axes": self.hand.whitened(rows, writer, source),
+        }
+        return weights | _population(seen, writer, weights)
+
+
+def _population(seen: Sightings, writer: Ints, weights: dict[str, Floats]) -> dict[str, Floats]:
+    """A few pages of each writer in each writing, but none whose script was misread."""
+    read = np.take(SCRIPTS, np.where(seen.writing < len(SCRIPTS), seen.writing, LATIN))
+    stated = np.where(np.isin(seen.script, ("", *SCRIPTS)), seen.script, "other")
+    usable = (seen.form == NATURAL) & (seen.distinct >= FEWEST_DISTINCT)
+    usable &= (stated == "") | (stated == read)
+    _, group = np.unique(writer * (seen.writing.max() + 1) + seen.writing, return_inverse=True)
+    own = members(np.where(usable, group, -1), int(group.max()) + 1)
+    pages = seen[np.concatenate([rows[:OWN_PAGES] for rows in own])]
+    return {
+        "style.background": project(pages.texture, pages.hand, weights).astype(np.float16),
+        "style.contents": pages.content.astype(np.float16),
+        "style.writing": pages.writing.astype(np.float16),
     }
-    pages = np.concatenate([own[:OWN_PAGES] for own in members(writer, writer.max() + 1)])
-    background = project(np.array([textures[page][0] for page in pages]), weights)
-    return weights | {
-        "style.background": background.astype(np.float16),
-        "style.contents": contents[pages].astype(np.float16),
-    }
-
-
-def fit_usual(files: Sequence[Sequence[Variant]]) -> dict[str, Floats]:
-    """Axes on which pages vary by 1, and how much more one word varies on each."""
-    pages, noise = [], []
-    for samples in files:
-        described = {s.form: s.document.pages[0].description for s in samples}
-        pages += [d.descriptors for form, d in described.items() if form != SHORT and len(d.amount)]
-        if {SHORT, NATURAL} <= described.keys():
-            short, whole = described[SHORT], described[NATURAL]
-            noise.append((short.descriptors - whole.descriptors) * np.sqrt(short.amount.sum()))
-    floor = 1e-6 * (1 + 2000 / len(pages)) * np.eye(len(pages[0]))
-    variances, axes = eigh(np.cov(np.array(noise).T), np.cov(np.array(pages).T) + floor)
-    fitted = {"usual": np.mean(pages, axis=0), "usual_axes": axes, "usual_noise": variances.clip(0)}
-    return {f"style.{name}": array.astype(np.float32) for name, array in fitted.items()}

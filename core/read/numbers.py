@@ -64,14 +64,15 @@ def _groups_thousands(cells: Sequence[str], mark: str, likely: str) -> bool:
 
     Fixed decimals would give every value the mark, and trimmed ones would vary in length.
     """
+    if mark not in "".join(cells):
+        return False
     grouped = re.compile(rf"\s*[-+−]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+([^\d{mark}]\d+)?\s*")
-    marked = telling = 0
+    telling = 0
     for cell in cells:
         if mark in cell:
             if not grouped.fullmatch(cell):
                 return False
-            marked += 1
             telling += cell.count(".") + cell.count(",") > 1
         else:
             telling += cell.strip(" -0").isdigit()
-    return marked > 0 and (telling > 0 or mark == likely)
+    return telling > 0 or mark == likely

@@ -3,14 +3,22 @@
 Nothing here looks at which document a word is from: the permutation tests depend on that.
 """
 
+import zlib
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
-from core.arrays import Floats, Ints
+from core.arrays import Floats, Ints, unit_rows
 from core.document import Document, PageAnalysis, WordAt
+from core.words.transcript import plain_letters
 
-SAME_WORD = 0.82  # mean cosine between two clusters' words
+SAME_WORD = 0.81  # mean cosine between two clusters' words
+SPELLING_SHARE = 0.1  # of a word's vector; the rest is the reader's sense of which word it is
+SPELLING_SLOTS = 256
+# Mean cosines of two runs of words, and of their middle words, that make one a copy of the other.
+SAME_PASSAGE, LEAST_IN_PASSAGE = 0.58, 0.5
+PASSAGE_REACH = 2  # words on either side
 BLOCK = 1500  # words that are linked at a time
 
 
@@ -30,8 +38,40 @@ def cluster_documents(documents: Sequence[Document]) -> dict[WordAt, int]:
         return {}
     identity = np.array([page.description.identity[at.word] for at, page in words])
     labels = [page.words[at.word].label for at, page in words]
-    clusters = cluster(identity, SAME_WORD, labels)
+    texts = [page.description.text[at.word] for at, page in words]
+    spelt = [label or text for label, text in zip(labels, texts, strict=True)]
+    clusters = cluster(_with_spelling(_with_copies(identity), spelt), SAME_WORD, labels)
     return {at: int(number) for (at, _), number in zip(words, clusters, strict=True)}
+
+
+def _with_copies(identity: Floats) -> Floats:
+    """Each word averaged with its copies: like words that stand among like neighbours.
+
+    So a passage that was dictated or repeated matches word for word, though some read badly.
+    """
+    count, reach = len(identity), PASSAGE_REACH
+    padded, summed = np.pad(identity, ((reach, reach), (0, 0))), identity.copy()
+    for start in range(0, count, BLOCK):
+        rows = min(BLOCK, count - start)
+        cosines = padded[start : start + rows + 2 * reach] @ padded.T
+        shifted = [cosines[k : k + rows, k : k + count] for k in range(2 * reach + 1)]
+        copies = (sum(shifted) >= SAME_PASSAGE * len(shifted)) & (
+            shifted[reach] >= LEAST_IN_PASSAGE
+        )
+        np.fill_diagonal(copies[:, start:], False)
+        summed[start : start + rows] += copies.astype(np.float32) @ identity
+    return unit_rows(summed)
+
+
+def _with_spelling(identity: Floats, texts: Sequence[str]) -> Floats:
+    """Adds each text's letters and pairs of letters, hashed. A word with no text gains nothing."""
+    spelling = np.zeros((len(texts), SPELLING_SLOTS), np.float32)
+    for row, text in zip(spelling, texts, strict=True):
+        if letters := plain_letters(text):
+            for part in [*letters, *map("".join, pairwise(f" {letters} ")), f"={text}"]:
+                row[zlib.crc32(part.encode(errors="replace")) % SPELLING_SLOTS] += 1
+    share = SPELLING_SHARE
+    return unit_rows(np.hstack([identity * (1 - share) ** 0.5, unit_rows(spelling) * share**0.5]))
 
 
 def cluster(vectors: Floats, least: float, labels: Sequence[str | None] | None = None) -> Ints:

@@ -31,6 +31,13 @@ def label_of(token: str) -> str:
     return token.strip(marks)
 
 
+def plain_letters(text: str) -> str:
+    """The Latin letters and digits, without case or accents: what a reader can be held to."""
+    return "".join(
+        c for c in unicodedata.normalize("NFD", text.casefold()) if c.isascii() and c.isalnum()
+    )
+
+
 def label_lines(
     ink: Ink, words: Sequence[Word], text: str, dividers: Sequence[float]
 ) -> list[Word]:

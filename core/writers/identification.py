@@ -8,7 +8,6 @@ import numpy as np
 
 from core.arrays import Floats, Ints, members
 from core.document import Document
-from core.evidence.calibration import calibrator_of
 from core.evidence.screening import REASONS, Reason, screen, unsuitable
 from core.evidence.style import Profiles, profile, style_scores
 from core.model import Model
@@ -102,7 +101,7 @@ def rank(
 
 def group(profiles: Profiles, model: Model) -> Ints:
     """Each document's group, from 0 for the largest; or minus the Reason why it has none."""
-    reasons = unsuitable(profiles, calibrator_of(model))
+    reasons = unsuitable(profiles)
     numbers = -np.select([reasons[reason] for reason in sorted(reasons)], sorted(reasons))
     usable = np.flatnonzero(numbers == 0)
     if len(usable) > 1:

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.evaluation.pairs import Pairs
 from core.evaluation.summary import Workload, workloads
-from core.evidence.calibration import COMPARISONS
+from core.evidence.conditions import COMPARISONS
 from core.model import Model
 from workbench.charts.plot import Axis, Plot, Series
 from workbench.charts.svg import BLUE, INK, VERMILION

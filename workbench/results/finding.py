@@ -175,7 +175,7 @@ def evidence_rows(finding: Finding) -> list[dict[str, str]]:
     def weighed(weight: Weight) -> tuple[str, str]:
         if (value := weight.log10_lr) is None:
             return "–", "not given"
-        side = bound_side(value, finding.bounds)
+        side = bound_side(value, weight.bounds or finding.bounds)
         return log_lr_text(value, side), level_text(level_within(value, finding))
 
     lines = [

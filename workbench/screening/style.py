@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.evidence.calibration import COMPARISONS
-from core.evidence.screening import REASONS, comparison_of, screen
-from core.evidence.set_aside import set_aside_from
+from core.evidence.conditions import COMPARISONS, comparison_of
+from core.evidence.screening import REASONS, screen
 from core.evidence.style import Profiles
 from core.model import Model
 from workbench import __version__
@@ -46,11 +45,10 @@ def weigh_style(
         assert stack is not None
         a, b = stack[rows], stack[columns]
         screened = screen(a, b, model)
-        least = set_aside_from(a, b, screened, model)
         kind = comparison_of(a, b)
         ratio, score, reason = screened.log10_lr, screened.score, screened.reason
         bound = np.sign(np.round(score - ratio, 4)) * (reason == 0)
-        return Weighed(ratio, score, least, reason, kind, screened.level, bound)
+        return Weighed(ratio, score, screened.set_aside_from, reason, kind, screened.level, bound)
 
     pairs, kinds = best_hands(request, hands, weigh)
     legend = Legend(

@@ -12,7 +12,6 @@ from core.document import Document
 from core.errors import InputError
 from core.evaluation import identification
 from core.evaluation.dataset import Row, TrueWords, read_index, true_words
-from core.evaluation.scripts import with_scripts
 from core.evaluation.segmentation import WordScores, score_words
 from core.evaluation.validate import Map, seen_in_fitting, validate
 from core.fitting import fit as fitting
@@ -31,16 +30,17 @@ def fit(
     fonts: Path | None = None,
 ) -> None:
     """With `fonts`, the networks that read pages are trained anew; else they are `reading`'s."""
-    with mapping(reading, progress) as map_:
-        rows = with_scripts(rows, map_)
     with TemporaryDirectory() as folder:
         if fonts:
             if not find_spec("torch"):
                 raise InputError('--train needs PyTorch. Install it with: pip install ".[train]"')
             from core.fitting.training.networks import train_reading
+            from core.fitting.training.sheets import training_set
 
+            with mapping(reading, progress) as map_:
+                networks = train_reading(training_set(rows, fonts, map_), map_, progress)
             # Workers load a whole model, so the new networks borrow the rest until it is fitted.
-            arrays = reading.arrays("style.", "calibration") | train_reading(rows, fonts, progress)
+            arrays = reading.arrays("style.", "calibration") | networks
             write_file(trained := Path(folder, "reading.npz"), model_bytes(arrays))
             reading = load_model(trained)
         with mapping(reading, progress) as map_:

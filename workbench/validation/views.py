@@ -9,7 +9,8 @@ from core.arrays import Bools
 from core.evaluation import summary
 from core.evaluation.pairs import LEFT_OUT, Pairs, Texts
 from core.evaluation.variants import DISGUISED, NATURAL, UNFORESEEN
-from core.evidence.calibration import BANDS, band_of, calibrator_of
+from core.evidence.calibration import calibrator_of
+from core.evidence.conditions import BANDS, band_of
 from core.evidence.error_rates import ErrorRates
 from core.model import Model
 from workbench.results.error_rates import quoted_rows, rate_cells
@@ -69,7 +70,7 @@ def breakdown(pairs: Pairs, heading: str, choices: Choices) -> list[dict[str, st
 def quoted_by(model: Model) -> list[ErrorRates]:
     """The rates that this model's findings quote, for each comparison and amount of writing."""
     comparisons = filter(None, calibrator_of(model).comparisons)
-    return [band.rates for kind in comparisons for band in kind.bands if band and band.rates]
+    return [rates for kind in comparisons for rates in kind.rates if rates]
 
 
 def quoted_table(quoted: Iterable[ErrorRates]) -> list[dict[str, str]]:

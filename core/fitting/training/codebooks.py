@@ -10,19 +10,17 @@ from core.arrays import Floats
 from core.features.descriptors import DIRECTIONS, SPOKES
 from core.features.texture import LETTER_SHARPNESS, local_letters, local_shapes, shares
 from core.fitting.training.keypoints import Keypoints
-from core.network import NumpyLayers, Weights, text_reader
+from core.network import NumpyLayers, Weights, letter_features, stroke_features
 
 RINGS = 3  # the widest ring tells more of the word than of the hand
 AXES, SHAPE_CENTRES, LETTER_CENTRES = 48, 56, 96
 
 
-def fit_codebooks(keypoints: Sequence[Keypoints], text_weights: Weights) -> dict[str, Floats]:
+def fit_codebooks(pages: Sequence[Keypoints], reader: Weights) -> dict[str, Floats]:
     """The `codebook.` arrays: principal axes, and k-means centres of shapes and of letters."""
-    rng = np.random.default_rng(0)
-    features = np.concatenate([rng.choice(page.features, 60) for page in keypoints]) / np.float32(
-        255
-    )
-    text = text_reader(NumpyLayers(text_weights), features)
+    rng, net = np.random.default_rng(0), NumpyLayers(reader)
+    features = np.concatenate([rng.choice(page.features, 100) for page in pages]) / np.float32(255)
+    text = letter_features(net, stroke_features(net, features))
     near = np.arange(features.shape[1]) < (1 + RINGS * SPOKES) * DIRECTIONS
     book = {}
     book["codebook.mean"], book["codebook.axes"] = _whitening(features * near, AXES)

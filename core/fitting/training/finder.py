@@ -24,6 +24,7 @@ from core.words.lines import body_of
 CROPS, ROWS, COLUMNS = 12, 96, 256
 SPINE_INSET = 0.17  # heights of the writing, at each end, so that close words' spines stay apart
 TURNED_SHARE = 0.25
+TRACINGS = 2  # of a page: as it is, and set anew in another pen
 
 
 def _example(sheet: TrainingPage, tracing: Tracing, rng: np.random.Generator) -> Floats:
@@ -49,14 +50,16 @@ def _shares(sheets: Sequence[TrainingPage]) -> Floats:
     names = [sheet.collection for sheet in sheets]
     _, collection, sizes = np.unique(names, return_inverse=True, return_counts=True)
     worth = [np.sqrt(len(s.texts) / 8) if s.texts and s.writer else 1 for s in sheets]
-    return np.repeat(worth / sizes[collection] ** 0.6, [len(sheet.tracings) for sheet in sheets])
+    return np.repeat(worth / sizes[collection] ** 0.6, TRACINGS)
 
 
 def train_finder(sheets: Sequence[TrainingPage], steps: int) -> dict[str, Floats]:
     """The `finder.` weights."""
     torch.manual_seed(0)
     rng, net, shares = np.random.default_rng(0), TorchLayers(), _shares(sheets)
-    examples = [_example(sheet, tracing, rng) for sheet in sheets for tracing in sheet.tracings]
+    examples = [
+        _example(sheet, tracing, rng) for sheet in sheets for tracing in sheet.tracings[:TRACINGS]
+    ]
     counts = np.array([len(rows) for rows in examples])
     starts, table = np.cumsum(counts) - counts, on_device(np.concatenate(examples))
     undo = np.array([turning(turn, mirrored)[:2, :2].T for mirrored, turn in ORIENTATIONS])

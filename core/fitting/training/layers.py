@@ -1,4 +1,4 @@
-"""The networks' layers in PyTorch, and what both training loops share."""
+"""The networks' layers in PyTorch, and what the training loops share."""
 
 from collections.abc import Callable
 from typing import Any
@@ -33,6 +33,9 @@ class TorchLayers(nn.Module):
             return nn.Sequential(conv, nn.BatchNorm2d(channels), nn.ReLU(inplace=True))
 
         return self._layer(name, make)(x)
+
+    def with_neighbours(self, x: Tensor) -> Tensor:
+        return torch.cat([x.roll(1, 0), x, x.roll(-1, 0)], dim=1)
 
     def linear(self, name: str, x: Tensor, channels: int) -> Tensor:
         layer = self._layer(name, lambda: nn.Linear(x.shape[1], channels))

@@ -1,74 +1,58 @@
 """From labelled pages to the part of a model that reads: its networks and codebooks."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
-from core.arrays import Floats
-from core.errors import InputError
-from core.evaluation.dataset import UNSEEN_FOLD, Row, true_words
-from core.exhibit import PenPage
+import numpy as np
+
+from core.arrays import Image, thinned
+from core.evaluation.validate import Map
 from core.fitting.training.codebooks import fit_codebooks
 from core.fitting.training.finder import train_finder
 from core.fitting.training.keypoints import keypoints_of
-from core.fitting.training.made_up import is_alphabet, printed, spelt_out
 from core.fitting.training.orientation import train_orientation
-from core.fitting.training.pages import TrainingPage, training_page, with_found_words
-from core.fitting.training.text import train_text
+from core.fitting.training.pages import TrainingPage, with_found_words
+from core.fitting.training.reader import train_reader
+from core.fitting.training.sheets import TrainingSet, for_each
 from core.network import widened
 
-FIRST_FINDER_STEPS, FINDER_STEPS, TEXT_STEPS, ORIENTATION_STEPS = 1200, 2600, 4000, 12_000
-PRINTED_PAGES = 140
+FIRST_FINDER_STEPS, FINDER_STEPS, READER_STEPS, ORIENTATION_STEPS = 1200, 2600, 7000, 12_000
+PAGES_OF_A_COLLECTION = 70  # for the finder and the orientation judge, which more would only slow
 
 
 def train_reading(
-    rows: Sequence[Row], fonts: Path, progress: Callable[[str, int, int], object]
-) -> dict[str, Floats]:
-    """A font whose file name holds "Arabic" prints Arabic; any other prints Latin."""
-    sheets = _sheets([row for row in rows if row.fold != UNSEEN_FOLD], fonts, progress)
-    progress("Training", 0, 3)
-    first = widened(train_finder([sheet for sheet in sheets if sheet.texts], FIRST_FINDER_STEPS))
-    sheets = [with_found_words(sheet, first) for sheet in sheets]
-    sheets = [sheet for sheet in sheets if sheet.word.max() > 3]
-    progress("Training", 1, 3)
-    finder = train_finder(sheets, FINDER_STEPS)
-    progress("Training", 2, 3)
-    keypoints = [keypoints_of(sheet, seed) for seed, sheet in enumerate(sheets)]
-    text = train_text(sheets, keypoints, TEXT_STEPS)
-    progress("Training", 3, 3)
-    written = [own for sheet, own in zip(sheets, keypoints, strict=True) if sheet.writer]
+    training: TrainingSet, map_: Map, progress: Callable[[str, int, int], object]
+) -> dict[str, Image]:
+    """The arrays of `core.model.READING`."""
+    progress("Training", 0, 4)
+    some = [training.sheets[number] for number in _some(training.sheets)]
+    first = widened(train_finder([sheet for sheet in some if sheet.texts], FIRST_FINDER_STEPS))
+    progress("Training", 1, 4)
+    sheets = for_each(map_, "Finding words", with_found_words, some, first)
+    finder = train_finder([sheet for sheet in sheets if sheet.word.max() > 3], FINDER_STEPS)
+    progress("Training", 2, 4)
+    sheets = for_each(map_, "Finding words", with_found_words, training.sheets, widened(finder))
+    sheets = [sheet for sheet in sheets if sheet.word.max() >= 0]
+    keypoints = for_each(map_, "Describing", keypoints_of, sheets)
+    reader = train_reader(sheets, keypoints, READER_STEPS)
+    progress("Training", 3, 4)
+    written = [keypoints[number] for number in ample(sheets)]
     upright = train_orientation([each for own in written for each in own], ORIENTATION_STEPS)
-    return finder | text | upright | fit_codebooks([own[0] for own in written], widened(text))
+    codebooks = fit_codebooks([own[0] for own in written], widened(reader))
+    progress("Training", 4, 4)
+    return finder | reader | upright | codebooks | {"trained.files": training.marks}
 
 
-def _sheets(
-    rows: Sequence[Row], fonts: Path, progress: Callable[[str, int, int], object]
-) -> list[TrainingPage]:
-    font_files = sorted(fonts.glob("*.[ot]tf"))
-    if not font_files:
-        raise InputError(
-            f"{fonts}: it holds no .ttf or .otf fonts. Choose a folder of print fonts."
-        )
-    truths = [true_words(row) for row in rows]
-    texts = {
-        t
-        for row, truth in zip(rows, truths, strict=True)
-        if truth and row.script == "latin"
-        for t in truth.texts
-    }
-    vocabulary = sorted(text for text in texts if text.isascii() and text.isalpha())
-    if not vocabulary:
-        raise InputError("training needs true words, and no index has any. Leave out --train.")
-    sheets = []
-    for seed, (row, truth) in enumerate(zip(rows, truths, strict=True)):
-        page = row.exhibit().pages[0]
-        if truth and is_alphabet(truth) and isinstance(page, PenPage):
-            page, truth = spelt_out(page, truth, vocabulary, seed)
-        sheets.append(training_page(page, truth, row.collection, row.writer, row.script, seed))
-        progress("Tracing", seed + 1, len(rows))
-    for seed in range(PRINTED_PAGES):
-        font = font_files[seed % len(font_files)]
-        script = "arabic" if "arabic" in font.name.lower() else "latin"
-        sheets.append(
-            training_page(*printed(font, script, vocabulary, seed), "print", "", script, seed)
-        )
-    return sheets
+def ample(sheets: Sequence[TrainingPage]) -> list[int]:
+    """The numbers of some handwritten sheets of each collection, with several words each."""
+    usable = [n for n, sheet in enumerate(sheets) if sheet.writer and sheet.word.max() > 5]
+    return [usable[place] for place in _some([sheets[number] for number in usable])]
+
+
+def _some(sheets: Sequence[TrainingPage]) -> list[int]:
+    """Of each collection, and three times as many where the words are known."""
+    collection = np.array([sheet.collection for sheet in sheets])
+    kept = []
+    for name in np.unique(collection):
+        own = np.flatnonzero(collection == name)
+        kept += thinned(own, PAGES_OF_A_COLLECTION * (3 if sheets[own[0]].texts else 1)).tolist()
+    return kept

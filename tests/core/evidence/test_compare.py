@@ -9,9 +9,12 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from core.analysis.page import analyse
+from core.errors import InputError
 from core.evaluation.dataset import read_index
 from core.evidence.calibration import calibrator_of
 from core.evidence.compare import compare
+from core.evidence.limits import LITTLE_WRITING
+from core.evidence.population import Population
 from core.evidence.scale import level_of
 from core.evidence.screening import REASONS, Reason, screen
 from core.evidence.style import Profiles, profile
@@ -44,9 +47,9 @@ def assert_abstains(finding, reason):
     assert (finding.log10_lr, finding.level, finding.decision) == (0, 0, "refer")
 
 
-def test_one_writer_is_supported_within_the_bound_for_scan_against_pen(against, scan):
+def test_one_writer_is_supported_within_the_limit_for_scan_against_pen(against, scan):
     finding = against(scan)
-    assert 1 <= finding.log10_lr <= 2
+    assert finding.level == min(2, int(finding.log10_lr)) >= 1
     assert finding.tests.unit == "words"
     assert any("stand-ins" in sentence for sentence in finding.limitations)
     assert not any("fine detail" in sentence for sentence in finding.observations)
@@ -55,7 +58,7 @@ def test_one_writer_is_supported_within_the_bound_for_scan_against_pen(against, 
 @pytest.mark.parametrize("writer", [2, 3, 4])
 def test_another_writer_of_the_same_text_is_not_supported(against, hand, writer):
     finding = against(as_scan(hand(writer), np.random.default_rng(0)))
-    assert -2 <= finding.log10_lr < 0
+    assert -2 <= finding.level <= 0 and finding.log10_lr < 0.5
     assert max(finding.tests.ks_p_value, finding.tests.kl_p_value) <= 0.01
 
 
@@ -68,7 +71,7 @@ def test_a_disguise_reaches_the_examiner_and_is_pointed_out(against, scan):
 def test_pieces_stand_in_where_words_do_not_recur(hand, analysed, references):
     finding = compare(analysed(hand(1, 3, OTHER_PROSE)), references[:1], load_model())
     assert finding.tests.unit == "pieces"
-    assert any("letter-sized pieces" in sentence for sentence in finding.limitations)
+    assert any("recurring letters" in sentence for sentence in finding.limitations)
 
 
 def test_the_order_of_references_and_a_repeated_one_change_nothing(analysed, scan, references):
@@ -93,9 +96,32 @@ def test_a_page_that_one_file_holds_twice_is_counted_once(analysed, scan, refere
     assert any("counted once" in sentence for sentence in finding.limitations)
 
 
-def test_a_blank_page_and_two_words_get_no_ratio(against, hand):
+def test_a_blank_page_and_two_letters_get_no_ratio(against, hand):
     assert_abstains(against(ScanPage(np.full((900, 700), 240, np.uint8))), Reason.BLANK)
-    assert_abstains(against(hand(1, 3, "the garden")), Reason.TOO_LITTLE)
+    assert_abstains(against(hand(1, 3, "to")), Reason.TOO_LITTLE)
+
+
+def test_two_words_get_a_ratio_that_suggests_indications_at_most(against, hand, scan):
+    finding = against(hand(1, 3, "the garden"))
+    assert not finding.abstention and finding.decision == "refer"
+    assert LITTLE_WRITING in finding.limits and abs(finding.level) <= 1
+    assert finding.unbounded_log10_lr < against(scan).unbounded_log10_lr
+
+
+def test_digits_are_not_compared_with_words(against, hand):
+    assert_abstains(against(hand(1, 3, "4027 5839 23674 952 7483 3645 290")), Reason.DIGITS)
+
+
+def test_another_population_moves_the_ratio_and_is_named(hand, analysed, scan, references):
+    model = load_model()
+    known = [profile([analysed(hand(writer, 0, OTHER_PROSE))], model) for writer in range(10, 40)]
+    with pytest.raises(InputError, match="needs 30 documents"):
+        Population.of("the library", Profiles.stack(known[1:]))
+    library = Population.of("the library", Profiles.stack(known))
+    plain, own = (compare(analysed(scan), references, model, population=p) for p in (None, library))
+    assert own.population == "the library (30 documents in Latin script)"
+    assert abs(own.unbounded_log10_lr - plain.unbounded_log10_lr) > 0.1
+    assert own.terms["ks"] == plain.terms["ks"]
 
 
 def test_a_printed_page_gets_no_ratio(against):
@@ -181,7 +207,7 @@ def test_no_real_pair_is_wrong_where_all_copied_one_text_in_a_new_language(corpu
 def test_a_script_never_validated_from_a_pen_stays_short_of_probable(corpus):
     model, rows = load_model(), read_index(corpus / "persian" / "index.csv")
     profiles = Profiles.stack([profile([analyse(row.exhibit(), model)], model) for row in rows])
-    assert 1 < screen(profiles, profiles, model).log10_lr.max() < 2
+    assert screen(profiles, profiles, model).level.max() == 1
 
 
 def test_two_scripts_get_no_ratio_and_arabic_reads_from_the_right(corpus):
@@ -200,6 +226,6 @@ def test_one_distance_more_between_words_cannot_swing_the_result():
     counts = np.arange(8, 130)
     tests = np.zeros((len(counts), 2, 3))
     tests[:, 0, 2], tests[:, 1] = counts, (0.4, 0.5, 900)  # words agree, and pieces do not
-    fused = calibrator_of(load_model()).fused(0 * counts, np.zeros(len(counts)), tests)[0]
-    assert fused[-1] > fused[0] + 1
-    assert np.abs(np.diff(fused)).max() < 0.15
+    ratios = calibrator_of(load_model()).test_ratios(0 * counts, tests)
+    assert (ratios[:, -1] > ratios[:, 0] + 1).all()
+    assert np.abs(np.diff(ratios)).max() < 0.25

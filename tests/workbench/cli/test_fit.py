@@ -7,7 +7,9 @@ import pytest
 
 from core.evaluation import metrics
 from core.evaluation.pairs import Pairs
-from core.evidence.calibration import BANDS, band_of, calibrator_of
+from core.evidence.calibration import calibrator_of
+from core.evidence.conditions import BANDS, PENS, band_of
+from core.features.scripts import LATIN
 from core.model import FORMAT, load_model
 from tests.labelled import write_index
 from workbench.validation.scored import read_scored
@@ -68,7 +70,7 @@ def test_a_finding_quotes_the_cross_validated_rates_that_fit_printed(fitted, run
 def test_a_folder_s_name_does_not_set_the_script(fitted):
     index, model, _ = fitted
     assert index.parent.name.startswith("arabic_students")
-    assert calibrator_of(load_model(model)).scripts == ("latin",)
+    assert calibrator_of(load_model(model)).comparisons[PENS].writings == (LATIN,)
 
 
 def test_validating_on_the_fitted_writers_says_so(fitted, run_workbench):
@@ -85,11 +87,13 @@ def test_too_few_writers_are_refused(run_workbench, tmp_path):
     assert not (tmp_path / "model").exists()
 
 
-def test_a_file_that_is_no_model_or_a_newer_one_is_refused(run_workbench, sample, tmp_path):
+def test_a_file_that_is_no_model_of_this_release_is_refused(run_workbench, sample, tmp_path):
     np.savez(tmp_path / "newer.npz", format=FORMAT + 1, version="x")
+    np.savez(tmp_path / "older.npz", format=1, version="y")
     for model, cause in (
         (sample("1-same")[0], "no readable model"),
         (tmp_path / "newer.npz", "newer release"),
+        (tmp_path / "older.npz", "Fit it again on the same indexes: workbench fit"),
     ):
         result = run_workbench("inspect", sample("1-same")[0], "--model", model)
         assert result.returncode == 2

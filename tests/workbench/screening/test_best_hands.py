@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 from core.evidence.miss_rate import OFFERED_MISS_RATES
 from core.evidence.screening import screen
-from core.evidence.set_aside import set_aside_from
 from core.evidence.style import Profiles, profile
 from core.model import load_model
 from workbench.documents.analysis import analyse_file
@@ -43,7 +42,7 @@ def test_the_stored_rate_decides_as_screening_does_at_every_miss_rate(sample):
     model = load_model()
     files = [file for case in ("1-", "2-", "3-", "4-") for file in sample(case)[:2]]
     side = Profiles.stack([profile([analyse_file(file, model)], model) for file in files])
-    least = set_aside_from(side, side, screen(side, side, model), model).astype(np.float32)
+    least = screen(side, side, model).set_aside_from.astype(np.float32)
     for rate in 0, *OFFERED_MISS_RATES, 0.037, 0.9:
         assert ((np.float32(rate) < least) == screen(side, side, model, rate).refer).all()
     assert np.isfinite(least).any()

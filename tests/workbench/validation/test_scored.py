@@ -1,13 +1,14 @@
 import csv
-import json
 import re
-from dataclasses import replace
+from dataclasses import asdict
 
+import numpy as np
 import pytest
 
 from core.errors import InputError
-from core.evaluation.summary import quoted_rates
-from core.evidence.calibration import Calibrator, calibrator_of
+from core.evaluation import summary
+from core.evidence.conditions import BANDS, band_of
+from core.evidence.error_rates import ErrorRates
 from core.model import load_model
 from workbench.results.error_rates import quoted_basis, quoted_rows, rates_in_words, share_text
 from workbench.storage.output import csv_bytes
@@ -15,20 +16,22 @@ from workbench.validation import scored, views
 
 
 def test_the_shipped_model_quotes_its_own_cross_validated_pairs():
-    model = load_model()
-    measured = quoted_rates(scored.of_model(model).pairs).values()
-    quoted = views.quoted_by(model)
-    assert [replace(r, data="") for r in quoted] == [replace(r, data="") for r in measured]
-    assert all(rates.collection_left_out for rates in quoted)
-    assert "IAM-OnDB (rendered)" in quoted[3].data and "whiteboard" not in quoted[3].data
+    pairs, quoted = scored.of_model(load_model()).pairs, views.quoted_by(load_model())
+    (own,) = (each for each in quoted if each.comparison == f"scan against pen, {BANDS[-1]}")
+    alike = (pairs.comparison == "scan against pen") & (band_of(pairs.amount) == len(BANDS) - 1)
+    measured = summary.rates(
+        pairs[alike & np.isin(pairs.form, summary.UNDISGUISED) & ~pairs.collection_left_out]
+    )
+    assert (own.same_pairs, own.cllr) == (measured.same_pairs, pytest.approx(measured.cllr))
+    assert own.collection_left_out
+    assert "IAM-OnDB (rendered)" in own.data and "whiteboard" not in own.data
 
 
 def test_rates_of_the_first_release_are_not_called_cross_validated():
-    stored = json.loads(calibrator_of(load_model()).to_json())
-    band = stored["comparisons"][0]["bands"][0]
+    stored = asdict(views.quoted_by(load_model())[0])
     for added in "abstained", "cross_validated", "collection_left_out", "simulated_disguise":
-        del band["rates"][added]
-    rates = Calibrator.from_json(json.dumps(stored)).band(0, 0).rates
+        del stored[added]
+    rates = ErrorRates(**stored)
     (row,) = quoted_rows(rates)
     assert (row["Tested on"], row["Abstained"]) == ("The calibration's own pairs", "not counted")
     assert "understate" in quoted_basis(rates) and "flatter" in rates_in_words(rates)
