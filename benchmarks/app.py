@@ -4,6 +4,7 @@ import shutil
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import cycle
 
 import psutil
 from playwright.sync_api import Locator, sync_playwright
@@ -66,15 +67,18 @@ Steps = Iterator[tuple[str, Callable[[], object]]]
 
 
 def _casework(inputs: Inputs, tab: Tab, pages: int) -> Steps:
-    """One questioned page against all the others, analysed beforehand."""
+    """One questioned page against its writer's others, analysed beforehand. Some are repeated."""
     file = create_case(Details(f"{pages} pages"))
-    for number, path in enumerate(
-        sorted(inputs.analysed_copies(inputs.letters(10), pages, "pages").iterdir())
-    ):
-        side = ("reference", Facts(writer="Writer A")) if number else ("questioned",)
-        file.add_exhibit(path.read_bytes(), path.name, *side)
+    questioned, *references = inputs.one_writer()
+    file.add_exhibit(questioned.read_bytes(), questioned.name, "questioned")
+    for number, path in zip(range(1, pages), cycle(references)):
+        data = path.read_bytes() + bytes(number)
+        file.add_exhibit(data, path.name, "reference", Facts(writer="Writer A"))
+    Bench.of(file, load_model()).documents(list(file.read().exhibits))
     yield "open the case", partial(tab.visit, "comparison", file.id)
     yield "run the comparison", partial(tab.click, "Run the comparison")
+    yield "the forms that pull away", partial(tab.view, "Away from one writer")
+    yield "words that agree and differ", partial(tab.view, "Agree and differ")
     for screen in SCREENS:
         yield screen, partial(tab.go, screen)
     tab.go("Examine")

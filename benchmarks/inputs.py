@@ -40,10 +40,17 @@ class Inputs:
                 if real:
                     shutil.copy(real[number], path)
                 else:
-                    rng = np.random.default_rng(number)
-                    scan = as_scan(write_text(TEXT, number // 2, rng), rng, 300)
-                    Image.fromarray(scan.grey).save(path, dpi=(300, 300))
+                    _save_synthetic(path, number // 2, number)
         return sorted(folder.iterdir())
+
+    def one_writer(self) -> list[Path]:
+        """Twenty-seven 300-dpi pages."""
+        if self.corpus:
+            return sorted(self.corpus.glob("csafe/w0001_*.png"))
+        paths = [self.folder / f"take {take}.png" for take in range(27)]
+        for take, path in enumerate(paths):
+            _save_synthetic(path, 0, take)
+        return paths
 
     def pen_file(self, text: str = TEXT, writer: int = 0, take: int = 0) -> Path:
         """Always synthetic."""
@@ -70,3 +77,9 @@ class Inputs:
         rows = "".join(f"{file},Writer {number // 2}\n" for number, file in enumerate(files))
         path.write_text(f"file,writer\n{rows}", encoding="utf-8")
         return path
+
+
+def _save_synthetic(path: Path, writer: int, take: int) -> None:
+    rng = np.random.default_rng(take)
+    scan = as_scan(write_text(TEXT, writer, rng), rng, 300)
+    Image.fromarray(scan.grey).save(path, dpi=(300, 300))

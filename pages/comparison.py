@@ -21,6 +21,7 @@ from workbench.app.text import (
     plain,
     table,
 )
+from workbench.app.why import show_why
 from workbench.cases.linking import Links
 from workbench.cases.log import Entry
 from workbench.cases.records import Run
@@ -223,6 +224,7 @@ def show_result(pair: tuple[str, str], runs: list[Entry[Run]]) -> None:
     if finding.signature:
         show_signature_result(bench, run, finding)
     elif not finding.abstention:
+        show_why(bench, run, finding)
         show_distances(bench, run, finding)
         show_matched_words(bench, run, finding)
     show_provenance(runs, finding)

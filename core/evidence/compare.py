@@ -12,12 +12,14 @@ from core.evidence.calibration import calibrator_of
 from core.evidence.conditions import comparison_of, stratum_of
 from core.evidence.copies import share_writing, without_repeats
 from core.evidence.distance_tests import PERMUTATIONS
-from core.evidence.finding import Finding, Part, Ruling, Rulings, Weight
+from core.evidence.finding import Finding, Form, Part, Ruling, Rulings, Weight
+from core.evidence.forms import forms_of
 from core.evidence.hands import Hands, hands_in
 from core.evidence.limitations import Circumstances, limitations
 from core.evidence.miss_rate import DEFAULT_MISS_RATE
 from core.evidence.observations import disguise_signs, fluency_signs
 from core.evidence.population import Population
+from core.evidence.pulls import neutral_cosine
 from core.evidence.recurrence import recurrence
 from core.evidence.screening import REASONS, Reason, bounded, limits_on, reasons
 from core.evidence.style import Profiles, profile_with
@@ -42,11 +44,13 @@ def compare(
     permutations: int = PERMUTATIONS,
     rulings: Rulings = NO_RULINGS,
     population: Population | None = None,
+    explained: bool = False,
 ) -> Finding:
     """The weight of the evidence that one person wrote both sides, for each hand if several.
 
     `exhibits`, questioned first, add observations on pen movement and change no number.
     `permutations` affects only the p-values. `population` replaces the model's own.
+    `explained` adds the finding's `forms`, for which the questioned pages are read again.
     """
     population = population or Population.fitted(model.weights)
     # In the order of their contents, so that the order in which they were given changes nothing.
@@ -64,6 +68,7 @@ def compare(
         permutations,
         rulings,
         population,
+        explained,
     )
     hands = hands_in([questioned], model.weights)
     whole = against.finding(questioned, hands, exhibits)
@@ -97,6 +102,7 @@ class _Weighing:
     permutations: int
     rulings: Rulings
     population: Population
+    explained: bool
 
     def finding(
         self, questioned: Document, hands: Hands | None, exhibits: Sequence[Exhibit]
@@ -158,7 +164,15 @@ class _Weighing:
             limits=tuple(limit for limit, holds in limits_on(a, b, calibrator).items() if holds),
             population=self.population.described(a.writing.item(), b.writing.item()),
             terms={} if reason else dict(zip(calibrator.coefficients, values, strict=True)),
+            forms=self._forms(questioned, a) if self.explained and not reason else (),
         )
+
+    def _forms(self, questioned: Document, a: Profiles) -> tuple[Form, ...]:
+        b, documents = self.profile, [questioned, *self.known]
+        others = self.population.vectors[self.population.writing == b.writing.item()]
+        neutral = neutral_cosine(a, b, calibrator_of(self.model))
+        forms = forms_of(documents, b.vector[0], others, neutral, self.model.weights)
+        return tuple(form.renumbered([0, *self.numbers]) for form in forms)
 
     def _groups(self) -> list[str]:
         """Each hand among the references in words, such as "reference 1 and reference 3"."""

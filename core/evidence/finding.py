@@ -16,6 +16,7 @@ from core.evidence.signature_evidence import SignatureEvidence
 Decision = Literal["refer", "set_aside"]
 Ruling = Literal["one_hand", "references_agree", "separate_writings"]
 Unit = Literal["words", "pieces", "signatures"]
+Place = tuple[int, int, int, int]  # a WordAt, and the piece on its page or -1 for the word
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class DistanceTests:
     kl_p_value: float
     # For each distance, within ones first, two rows of `places`. Release 0.1 kept neither.
     ends: Ints | None = None
-    places: Ints | None = None  # (n, 4): a WordAt, and the piece on its page or -1 for the word
+    places: Ints | None = None  # (n, 4), each a Place
 
     @property
     def fewest(self) -> int:
@@ -80,6 +81,24 @@ class MatchedWord:
         return replace(
             self, reference=tuple(sorted(moved(*self.reference))), closest=(first, second)
         )
+
+
+@dataclass(frozen=True)
+class Form:
+    """A letter or a word as the questioned writer makes it, and its part in the style score."""
+
+    unit: Unit
+    name: str  # empty where it was not read
+    pull: float  # its share of all the letters' pulls; negative if away from one writer
+    as_close: int  # the population's documents that are as close to it as the references are
+    population: int
+    questioned: tuple[Place, ...]  # the most typical first
+    reference: tuple[Place, ...]  # likewise, and only the first few
+    in_references: int
+
+    def renumbered(self, documents: Sequence[int]) -> "Form":
+        """With each document's number replaced by its entry in `documents`."""
+        return replace(self, reference=tuple((documents[at[0]], *at[1:]) for at in self.reference))
 
 
 @dataclass(frozen=True)
@@ -126,6 +145,7 @@ class Finding:
     terms: dict[str, float] = field(default_factory=dict)  # of the equation in docs/method.md
     # Of a signature: `log10_lr` is then against an imitator, and no words are matched.
     signature: SignatureEvidence | None = None
+    forms: tuple[Form, ...] = ()  # where asked for; from towards one writer to away
 
     @property
     def level(self) -> int:

@@ -8,7 +8,7 @@ import numpy as np
 from core.arrays import Bools, Floats, Ints, members, thinned
 from core.document import Document, WordAt
 from core.evidence.distance_tests import FEWEST_DISTANCES, PERMUTATIONS, Occurrences, distance_tests
-from core.evidence.finding import DistanceTests, MatchedWord
+from core.evidence.finding import DistanceTests, MatchedWord, Place
 from core.evidence.statistic_ratios import share_of_words, words_lead
 from core.evidence.word_distance import Stretch, curves_of, distances
 from core.words.clusters import cluster, cluster_documents
@@ -18,8 +18,6 @@ LOOK_ALIKES = 16  # of each piece
 MOST_OF_A_SIDE = 8  # occurrences in one cluster, so that "the" does not drown the rest
 MOST_OCCURRENCES = 1500
 MOST_PIECES_OF_A_SIDE = 600
-
-Place = tuple[int, int, int, int]  # a row of DistanceTests.places
 
 
 @dataclass(frozen=True, eq=False)

@@ -87,10 +87,15 @@ def written(page: PageAnalysis) -> Floats:
     return page.description.amount * np.array([word.excluded is None for word in page.words], bool)
 
 
-def project(textures: Floats, hands: Floats, weights: Weights) -> Floats:
-    """Unit vectors in a space where one writer's pages vary little."""
+def offsets(textures: Floats, hands: Floats, weights: Weights) -> tuple[Floats, Floats]:
+    """From the usual texture and the usual hand, on axes where one writer's pages vary little."""
     texture = (textures - weights["style.mean"]) @ weights["style.axes"] * weights["style.gains"]
-    hand = (hands - weights["style.hand_mean"]) @ weights["style.hand_axes"]
+    return texture, (hands - weights["style.hand_mean"]) @ weights["style.hand_axes"]
+
+
+def project(textures: Floats, hands: Floats, weights: Weights) -> Floats:
+    """Unit vectors of the two `offsets` together."""
+    texture, hand = offsets(textures, hands, weights)
     halves = unit_rows(texture) * (1 - HAND_SHARE) ** 0.5, unit_rows(hand) * HAND_SHARE**0.5
     return np.concatenate(halves, axis=-1, dtype=np.float32)
 

@@ -1,10 +1,11 @@
 """Everything that the evidence needs of a page's words, worked out once."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Bools, Floats, group_sums, members, unit_rows
+from core.arrays import Bools, Columns, Floats, Ints, group_sums, members, unit_rows
 from core.document import Curves, Description, Ink, Word
 from core.features.curves import primitive_curves
 from core.features.descriptors import descriptors, keypoints
@@ -20,6 +21,16 @@ from core.words.pieces import pieces_of
 AVERAGE_WORD = 125  # pixels of normalised ink in a word of English
 
 
+@dataclass(frozen=True, eq=False)
+class Keypoints(Columns):
+    """The points whose residuals add up to a page's texture."""
+
+    word: Ints
+    piece: Ints
+    shapes: Floats
+    letters: Floats
+
+
 def describe(
     ink: Ink, words: Sequence[Word], weights: Weights, jitter: np.random.Generator | None = None
 ) -> Description:
@@ -29,6 +40,13 @@ def describe(
     """
     if not words:
         return _nothing(ink, weights)
+    return describe_to_keypoints(ink, words, weights, jitter)[0]
+
+
+def describe_to_keypoints(
+    ink: Ink, words: Sequence[Word], weights: Weights, jitter: np.random.Generator | None = None
+) -> tuple[Description, Keypoints]:
+    """Of at least one word."""
     count, included = len(words), np.array([word.excluded is None for word in words])
     even, rows, word = normalised_words(ink, [word.points for word in words], included)
     even = jittered(even, jitter) if jitter else even
@@ -48,7 +66,7 @@ def describe(
     line = lines_by_column(ink.level, words)
     on_lines = members(np.where(counted, line[word[keypoint]], -1), int(line.max()) + 1)
     textures = np.array([texture(shapes[own], letters[own], weights) for own in on_lines])
-    return Description(
+    description = Description(
         slant=even.slant,
         breadth=even.breadth,
         size=even.size,
@@ -66,6 +84,7 @@ def describe(
         curves=primitive_curves(ink, even, rows, word, piece, keypoint, shapes),
         piece_text=unit_rows(group_sums(letters, piece[keypoint], int(piece.max()) + 1)),
     )
+    return description, Keypoints(word[keypoint], piece[keypoint], shapes, letters)
 
 
 def _nothing(ink: Ink, weights: Weights) -> Description:

@@ -1,15 +1,17 @@
 """The examiner's own comparison, on the synthetic samples."""
 
 import io
-import json
 
 import pytest
 from PIL import Image
 
-from core.words.edits import Transcript
+from core.model import load_model
+from core.words.edits import Label
+from workbench.cases.bench import Bench
 from workbench.cases.charts import charts
 from workbench.cases.records import Details, Facts, Observation, ReviewStarted, Run
 from workbench.cases.store import create_case, list_cases, remove_case
+from workbench.results.forms import AWAY, TOWARDS, by_direction, form_note
 
 expect = pytest.importorskip("playwright.sync_api").expect
 CAPTION = "1: the bar of the t <b>joins</b> the h"
@@ -17,14 +19,12 @@ CAPTION = "1: the bar of the t <b>joins</b> the h"
 
 @pytest.fixture
 def file(sample):
-    """A letter and three suspects, each page with its transcript."""
+    """A letter and three suspects, with no transcript."""
     file = create_case(Details("A letter", "L-1"), "Examiner 1")
     for folder, row, writer in (("1", 0, ""), ("1", 1, "A"), ("2", 1, "B"), ("3", 1, "C")):
         path = sample(folder)[row]
         side = ("reference", Facts(writer=f"Writer {writer}")) if writer else ("questioned",)
-        label = file.add_exhibit(path.read_bytes(), path.name, *side).label
-        text = json.loads(path.with_name("case.json").read_bytes())["exhibits"][row]["transcript"]
-        file.edit("Added a transcript", {label: [Transcript(0, text)]})
+        file.add_exhibit(path.read_bytes(), path.name, *side)
     return file
 
 
@@ -191,3 +191,56 @@ def test_a_chart_changed_in_another_tab_is_not_overwritten(new_tab, file):
     expect(first.page.locator(".failure")).to_contain_text("changed in another tab")
     assert charts(file.read())[1].rows == rows[1:]
     expect(first.page.locator("section textarea")).to_have_count(len(rows) - 1)
+
+
+def test_the_examiner_s_name_for_a_word_overrides_its_reading(tab, file):
+    def questioned():
+        return tab.page.locator(".cell").first.locator("img").count()
+
+    tab.visit("examine", file.id)
+    tab.view("Search")
+    tab.view("Whole word")
+    tab.fill("Find", "the")
+    before = questioned()
+    page = Bench.of(file, load_model()).page("Q1", 0)
+    word = page.words[page.description.text.index("the")]
+    file.edit("Named a word", {"Q1": [Label(0, (word.box,), "t7e")]})
+    tab.view("Letters")
+    tab.fill("Find", "t7")
+    assert questioned() == 1
+    tab.view("Whole word")
+    tab.fill("Find", "the")
+    assert questioned() == before - 1
+
+
+def test_the_reason_for_a_result_is_pictured_and_leads_the_report_until_the_examiner_charts(
+    tab, file, pdf_text
+):
+    def printed():
+        tab.go("Report")
+        tab.click("Make a draft")
+        return pdf_text(download(tab, "Download the PDF").read_bytes())
+
+    tab.visit("comparison", file.id)
+    tab.click("Run the comparison")
+    bench = Bench.of(file, load_model())
+    finding = bench.finding(bench.case.entries(Run)[-1].record)
+    (name, form), *_ = by_direction(finding)[TOWARDS]
+    first = tab.page.locator(".st-key-why section").first
+    expect(first).to_contain_text(name)
+    expect(first).to_contain_text(f"{form.as_close} of {form.population:,}")
+    assert [bool(cell.locator("img").count()) for cell in first.locator(".cell").all()] == [1, 1]
+    assert f"{name} " in (report := printed())
+    assert form_note(form) in report
+
+    tab.go("Comparison")
+    tab.view(AWAY)
+    tab.view(TOWARDS)
+    first.locator("button.pick").first.click()
+    press(tab, "Add 1 to the chart")
+    assert [row.caption for row in charts(file.read())[1].rows] == [name]
+    assert "Why this result" not in printed()
+
+    file.edit("Named a word", {"Q1": [Label(0, (bench.page("Q1", 0).words[0].box,), "x")]})
+    tab.go("Comparison")
+    expect(tab.main).to_contain_text("Run the comparison again to see the letters")

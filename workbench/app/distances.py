@@ -3,15 +3,14 @@
 import numpy as np
 import streamlit as st
 
-from core.arrays import Ints
 from core.evidence.finding import DistanceTests, Finding
-from workbench.app.examine.occurrences import Found, show_occurrences
+from workbench.app.examine.occurrences import Shown, show_occurrences
 from workbench.app.pickers import paged
 from workbench.app.plots import show_plot
 from workbench.app.text import count
 from workbench.cases.bench import Bench
 from workbench.cases.records import Run
-from workbench.cases.search import Occurrence, sides
+from workbench.cases.search import occurrences_at
 from workbench.charts.distances import bin_edges, cumulative_plot, distributions_plot
 
 PAIRS_SHOWN = 6
@@ -58,24 +57,10 @@ def _show_pairs(bench: Bench, run: Run, tests: DistanceTests, low: float, high: 
         key=f"pairs/{run.finding}/{low}",
     )
     distances, first = kinds[kind]
-    gallery, rows = st.container(), {}
+    gallery, rows = st.container(), []
     for number, row in paged(list(enumerate(inside[kind], 1)), PAIRS_SHOWN, f"pairs/{kind}/{low}"):
-        found = _pair(bench, run, tests.places[tests.ends[first + row]])
-        rows[f"Pair {number}: distance {distances[row]:.2f}"] = found, None
+        found = occurrences_at(bench, run, tests.places[tests.ends[first + row]].tolist())
+        rows.append(Shown(f"Pair {number}: distance {distances[row]:.2f}", found))
     with gallery:
         if rows:
             show_occurrences(bench, f"{kind}/{low}", rows, slot="pairs")
-
-
-def _pair(bench: Bench, run: Run, places: Ints) -> Found:
-    case = bench.case
-    labels = [case.register.held[case.id_of(x)].label for x in (run.questioned, *run.references)]
-    side_of = {label: side for side, own in sides(case).items() for label in own}
-    found: dict[str, list[Occurrence]] = {side_of[label]: [] for label in labels}
-    for document, place, word, piece in places.tolist():
-        label = labels[document]
-        page = bench.page(label, bench.page_numbers(label)[place])
-        curves = page.description.curves
-        ink = None if piece < 0 else curves.cuts[curves.piece == piece].ravel()
-        found[side_of[label]].append(Occurrence(label, page, word, ink=ink))
-    return found

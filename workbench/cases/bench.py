@@ -210,7 +210,15 @@ class Bench:
         # The pen's movement is measured on a whole file, and so says nothing of one part.
         divided = any(self.case.id_of(label).part for label in labels)
         exhibits = [] if divided else [self.exhibit(label) for label in labels]
-        found = compare(documents[0], documents[1:], self.model, miss_rate, exhibits, rulings=ruled)
+        found = compare(
+            documents[0],
+            documents[1:],
+            self.model,
+            miss_rate,
+            exhibits,
+            rulings=ruled,
+            explained=True,
+        )
         return found if self.case.examined_as(labels[0]) else with_offer(found, documents[0].pages)
 
     def _weigh_signatures(

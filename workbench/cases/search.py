@@ -1,20 +1,22 @@
 """Finding letters and words in a case, and the pages that their pictures are cut from."""
 
 import string
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from functools import cached_property
 from typing import NamedTuple
 
-from core.arrays import Ints
 from core.document import PageAnalysis
+from core.evidence.finding import Place
 from core.words.clusters import SAME_WORD
-from core.words.letters import letter_points, spans_of, text_of
+from core.words.letters import letter_points, piece_points, spans_of, sureness, text_of
 from core.words.transcript import label_of
 from workbench.cases.bench import Bench
 from workbench.cases.case import Case
 from workbench.cases.charts import holder
 from workbench.cases.clusters import Clustering
+from workbench.cases.records import Run
 from workbench.charts.chart import Clip
 from workbench.charts.clips import Origin, clip_around, writing_height
 from workbench.charts.specimen import length_unit
@@ -24,6 +26,8 @@ ALPHABET = [
     *(form for small in string.ascii_lowercase for form in (small.upper(), small)),
     *string.digits,
 ]
+# A reading that is less sure, and has this share of its letters right, may be of the word sought.
+UNSURE, NEARLY = 0.7, 0.66
 
 
 def sides(case: Case) -> dict[str, tuple[str, ...]]:
@@ -43,18 +47,35 @@ class Occurrence(NamedTuple):
     page: PageAnalysis
     word: int
     letters: range | None = None
-    ink: Ints | None = None  # rows of the page's, for a part that is no letter
+    piece: int = -1  # on its page, for a part that a comparison used
 
     @property
     def text(self) -> str:
         return text_of(self.page, self.word)
 
+    @property
+    def sureness(self) -> float:
+        return sureness(self.page, self.word)
+
     def clip(self, whole_word: bool = False) -> Clip:
         word = self.page.words[self.word]
-        points = word.points if self.ink is None else self.ink
+        points = piece_points(self.page, self.word, self.piece)
         if self.letters and not whole_word:
             points = letter_points(self.page, self.word, self.letters)
         return clip_around(self.label, self.page, points, word.line + 1)
+
+
+def occurrences_at(bench: Bench, run: Run, places: Iterable[Place]) -> dict[str, list[Occurrence]]:
+    """Places in a result that is not stale: the questioned side's, and then the writer's."""
+    case = bench.case
+    labels = [case.register.held[case.id_of(x)].label for x in (run.questioned, *run.references)]
+    side_of = {label: side for side, own in sides(case).items() for label in own}
+    found: dict[str, list[Occurrence]] = {side_of[label]: [] for label in labels}
+    for document, place, word, piece in places:
+        label = labels[document]
+        page = bench.page(label, bench.page_numbers(label)[place])
+        found[side_of[label]].append(Occurrence(label, page, word, piece=piece))
+    return found
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +116,25 @@ class Concordance:
                 for word, text in zip(words, self.texts[side], strict=True)
                 for letters in spans[text]
             ]
+            for side, words in self.words.items()
+        }
+
+    def misread(self, wanted: str, cased: bool = True) -> dict[str, list[Occurrence]]:
+        """The words that `find` passes over and that may yet be this one, the likeliest first."""
+        matcher, near = SequenceMatcher(b=wanted.lower()), {}
+        for text in {text for texts in self.texts.values() for text in texts}:
+            matcher.set_seq1(text.lower())
+            if matcher.quick_ratio() >= NEARLY and not spans_of(wanted, text, True, cased):
+                near[text] = matcher.ratio()
+        return {
+            side: sorted(
+                (
+                    word
+                    for word, text in zip(words, self.texts[side], strict=True)
+                    if near.get(text, 0) >= NEARLY and word.sureness < UNSURE
+                ),
+                key=lambda word: -near[word.text],
+            )
             for side, words in self.words.items()
         }
 

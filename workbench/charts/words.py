@@ -80,15 +80,11 @@ def _zooms(
     return {at: float(fit * relative[at]) for at in regions}
 
 
-def match_name(matches: Sequence[MatchedWord], rank: int) -> str:
-    """A heading for one word's chart. It may hold the examiner's own text."""
-    label = matches[rank].label
-    return f"Word {rank + 1} of {len(matches)}{f': {label}' if label else ''}"
-
-
 def match_title(matches: Sequence[MatchedWord], rank: int) -> str:
-    """The same with the word's distance, for an examiner."""
-    return f"{match_name(matches, rank)}, mean distance {matches[rank].distance:.2f}"
+    """A heading for one word's chart. It may hold the examiner's own text."""
+    match = matches[rank]
+    name = f": {match.label}" if match.label else ""
+    return f"Word {rank + 1} of {len(matches)}{name}, mean distance {match.distance:.2f}"
 
 
 def extremes(matches: Sequence[MatchedWord], count: int) -> dict[str, range]:

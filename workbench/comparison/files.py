@@ -1,7 +1,8 @@
 """The main job, from files: one questioned document against one writer's references."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -31,6 +32,7 @@ class Comparison:
     files: tuple[Path, ...]
     specimens: tuple[Specimen, ...]
     miss_rate: float
+    explained: Callable[[], Finding]  # the same with its `forms`, which take time to work out
 
     def as_dict(self) -> dict[str, Any]:
         """What `workbench compare --json` prints."""
@@ -61,7 +63,7 @@ class Comparison:
 
         names = [file.name for file in self.files]
         details = Details("", laboratory=laboratory, customer=customer)
-        return report_on_files(self.finding, self.specimens, names, details)
+        return report_on_files(self.explained(), self.specimens, names, details)
 
 
 def compare(
@@ -87,7 +89,7 @@ def compare(
         from workbench.comparison.signatures import compare_signature_files
 
         found = compare_signature_files(files, model or load_model(), miss_rate, layer)
-        return Comparison(*found, miss_rate)
+        return Comparison(*found, miss_rate, lambda: found[0])
     # Every file is opened before any is analysed, so that a bad last one costs no wait.
     contents = [read_file(file) for file in files]
     columns = {LAYER: layer} if layer else None
@@ -99,7 +101,12 @@ def compare(
         analysed_document(data, str(file), model, progress, exhibit, columns)
         for file, data, exhibit in zip(files, contents, exhibits, strict=True)
     ]
-    finding = compare_documents(documents[0], documents[1:], model, miss_rate, exhibits)
-    finding = with_offer(finding, documents[0].pages)
+
+    def weigh(explained: bool = False) -> Finding:
+        first, *known = documents
+        finding = compare_documents(first, known, model, miss_rate, exhibits, explained=explained)
+        return with_offer(finding, first.pages)
+
     labels = ["Q1", *(f"K{count}" for count in range(1, len(files)))]
-    return Comparison(finding, files, tuple(map(Specimen, labels, exhibits, documents)), miss_rate)
+    specimens = tuple(map(Specimen, labels, exhibits, documents))
+    return Comparison(weigh(), files, specimens, miss_rate, partial(weigh, explained=True))

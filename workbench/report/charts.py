@@ -31,31 +31,35 @@ def chart_data(bench: Bench, chart: Chart, origins: Origins | None = None) -> di
     true = one_scale(pages)
     return {
         "title": chart.title,
-        "scale": _scale_sentence(true),
+        "scale": scale_sentence(true),
         "withdrawn": sum(len(row.clips) for row in chart.rows) - len(pages),
         "rows": [
-            {"caption": row.caption} | _cells(clips, columns, true)
+            row_data(row.caption, clips, columns, true)
             for row, clips in zip(chart.rows, rows, strict=True)
             if clips or row.caption
         ],
     }
 
 
-def _scale_sentence(true: bool) -> str:
+def scale_sentence(true: bool) -> str:
     if true:
         return "The pictures in a row are at one true scale."
     return "The pictures in a row are brought to one size of writing, and not to one scale."
 
 
-def _cells(clips: Sequence[tuple[Clip, Origin]], columns: list[str], true: bool) -> dict[str, Any]:
+def row_data(
+    caption: str, clips: Sequence[tuple[Clip, Origin]], columns: list[str], true: bool
+) -> dict[str, Any]:
+    """Each clip stands in the column of its origin's side. `true` asks for one true scale."""
     if not clips:
-        return {"times": "", "across": 1, "cells": []}
+        return {"caption": caption, "times": "", "across": 1, "cells": []}
     layout = lay_out(clips, true, len(columns), _ROOM)
     cells: dict[str, list[tuple[str, float]]] = {side: [] for side in columns}
     for (clip, origin), zoom in zip(clips, layout.zooms, strict=True):
         cells[origin.side].append(printed_clip(clip, origin, zoom))
     in_columns = layout.across == len(columns)
     return {
+        "caption": caption,
         "times": f"×{number(layout.times)} on A4" * true,
         "across": layout.across,
         "cells": [cell for cell in cells.items() if cell[1] or in_columns],

@@ -11,7 +11,7 @@ from workbench.charts.ranges import measurement_rows, ranges_chart, side_by_side
 from workbench.charts.scale import scale_chart
 from workbench.charts.specimen import Specimen
 from workbench.charts.svg import number
-from workbench.charts.words import extremes, match_name, matched_word_chart
+from workbench.report.forms import forms_data
 from workbench.report.signatures import signature_data
 from workbench.report.wording import Wording, numbered_term, short_terms
 from workbench.results.error_rates import quoted_basis, quoted_rows, rates_in_words
@@ -24,7 +24,6 @@ from workbench.results.finding import (
 )
 from workbench.results.statement import held_sentence, questions, reach, sentence
 
-CHARTED_WORDS = 4  # of the most alike, and as many of the least
 _NAMES_A_TEST = re.compile(r"\bK[SL]\b")  # only the annex says what these are
 
 
@@ -32,10 +31,9 @@ def result_data(
     finding: Finding, specimens: Sequence[Specimen], wording: Wording, illustrated: bool = True
 ) -> dict[str, Any]:
     """`specimens` are the questioned one and then the references."""
-    tests, matches, rates = finding.tests, finding.matches, finding.error_rates
+    tests, rates = finding.tests, finding.error_rates
     if finding.abstention:  # curves and rankings would read as the result that was withheld
         tests, rates = None, None
-    charted = extremes(matches, CHARTED_WORDS) if illustrated and not finding.abstention else {}
     evidence = evidence_rows(finding)
     if wording != "nine-point":
         evidence = [{k: v for k, v in row.items() if k != "Scale"} for row in evidence]
@@ -54,13 +52,7 @@ def result_data(
         ],
         "observations": finding.observations,
         "reliability": rates and rates_in_words(rates),
-        "words": {
-            title: [
-                (match_name(matches, rank), matched_word_chart(matches[rank], specimens))
-                for rank in ranks
-            ]
-            for title, ranks in charted.items()
-        },
+        "forms": forms_data(finding, specimens) if illustrated else None,
         "hands": [_hand(part, specimens, wording, illustrated) for part in finding.parts],
         "log_lr": ratio_text(finding),
         "bounds": [log_lr_text(bound) for bound in finding.bounds],
@@ -74,11 +66,6 @@ def result_data(
             "clusters": tests.clusters,
             "charts": [distributions_plot(tests).svg(), cumulative_plot(tests).svg()],
         },
-        "distances": [
-            f"{matches[rank].distance:.2f} (word\u00a0{rank + 1})"
-            for ranks in charted.values()
-            for rank in ranks
-        ],
         "error_rates": rates and {"rows": quoted_rows(rates), "basis": quoted_basis(rates)},
     }
     return data | signature_data(finding, specimens) if finding.signature else data

@@ -60,12 +60,15 @@ def png(colour):
     return file.getvalue()
 
 
-def test_page_one_gives_the_conclusion_in_words_and_statistics_wait_for_the_annex(report):
-    pages = pages_of(report())
+def test_page_one_gives_the_conclusion_in_words_and_statistics_wait_for_the_annex(
+    report, comparison
+):
+    pages = pages_of(report({"finding": comparison.explained()}))
     assert "The writer of K1, K2 and K3 probably wrote Q1." in pages[0]
     body, annex = " ".join(pages).split("B Technical annex")
     assert not re.search(r"\bnats|Cllr|[Mm]ean distance|log₁₀|\bK[SL]\b|\bEER", body)
-    assert all(term in annex for term in ("nats", "Cllr", "Mean distance"))
+    assert "Towards 1: " in body
+    assert all(term in annex for term in ("nats", "Cllr"))
 
 
 def test_page_one_says_when_the_case_s_alternative_is_not_addressed(report):

@@ -24,6 +24,7 @@ class Component {
         "section",
         {},
         make("header", {}, make("h3", {}, make("bdi", {}, row.caption)), scaleBar(row)),
+        make("p", { className: "note", hidden: !row.note }, row.note),
         cells(data, row, (tile) => this.tile(row, tile)),
       ),
     );

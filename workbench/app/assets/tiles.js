@@ -11,7 +11,7 @@ function cells({ columns }, row, drawTile) {
     make(
       "div",
       { className: "cell" },
-      make("h4", {}, make("bdi", {}, side), make("span", {}, row.notes?.[side])),
+      make("h4", {}, make("bdi", {}, side), make("span", {}, row.tallies?.[side])),
       make("div", { className: "tiles" }, ...row.tiles.filter((tile) => tile.side === side).map(drawTile)),
     );
   const grid = make("div", { className: "cells" }, ...columns.map(cell));

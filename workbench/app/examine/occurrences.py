@@ -1,6 +1,7 @@
 """Occurrences in columns, to look at, to pick for a chart, and to go to."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import streamlit as st
 from pydantic import TypeAdapter
@@ -15,30 +16,42 @@ from workbench.cases.search import Occurrence, Origins, sides
 from workbench.charts.chart import Clip, Row
 
 Found = Mapping[str, Sequence[Occurrence]]  # by side
+MISREAD = "The software was unsure of these, and read them nearly so. Many are other words."
 A_SHEET = 24  # occurrences of each side
 
 _PICKER = component("occurrences", ["tiles.js", "picker.js"], ["tiles.css"])
 
 
+class Shown(NamedTuple):
+    """A row of pictures."""
+
+    caption: str
+    found: Found
+    totals: Mapping[str, int] | None = None  # by side, where these are some of all that were found
+    note: str = ""
+
+    @classmethod
+    def some(cls, caption: str, shown: Found, of: Found, note: str = "") -> "Shown":
+        return cls(caption, shown, {side: len(words) for side, words in of.items()}, note)
+
+
 def show_occurrences(
     bench: Bench,
     key: str,
-    rows: Mapping[str, tuple[Found, Found | None]],
+    rows: Sequence[Shown],
     whole_words: bool = False,
     slot: str = "occurrences",
 ) -> None:
-    """Each row has its caption, what is shown, and all that was found if that is to be counted.
-
-    `key` names the search, and `slot` tells it from others on the screen.
-    """
+    """`key` names the search, and `slot` tells it from others on the screen."""
     case = bench.case
-    columns = [side for side in sides(case) if any(side in shown for shown, _ in rows.values())]
+    columns = [side for side in sides(case) if any(side in row.found for row in rows)]
     sheet, drawn = Sheet(bench, Origins(bench), columns, 2), []
-    for caption, (shown, found) in rows.items():
+    for caption, shown, totals, note in rows:
         words = [word for side in shown.values() for word in side]
         clips = [word.clip(whole_words) for word in words]
-        notes = {side: _tally(len(shown[side]), len(own)) for side, own in (found or {}).items()}
-        drawn.append(sheet.row(caption, clips, [word.text for word in words]) | {"notes": notes})
+        tallies = {side: _tally(len(shown[side]), total) for side, total in (totals or {}).items()}
+        row = sheet.row(caption, clips, [word.text for word in words])
+        drawn.append(row | {"tallies": tallies, "note": note})
     result = _PICKER(
         key=slot,
         data={
@@ -57,14 +70,26 @@ def show_occurrences(
         session.go_to("examine")
 
 
-def show_every(bench: Bench, caption: str, found: Found, whole_words: bool = False) -> None:
-    """All of them, a sheet at a time."""
-    sheets = -(-max(map(len, found.values())) // A_SHEET)
+def show_every(
+    bench: Bench,
+    caption: str,
+    found: Found,
+    whole_words: bool = False,
+    perhaps: Found | None = None,
+) -> None:
+    """All of them, a sheet at a time, and below them any that are `perhaps` more."""
+    notes = {"": found} | ({MISREAD: perhaps} if perhaps and any(perhaps.values()) else {})
+    sheets = -(-max(len(words) for each in notes.values() for words in each.values()) // A_SHEET)
     gallery, key = st.container(), f"sheet/occurrences/{caption}/{sheets}"
     first = (st.pagination(sheets, key=key) - 1) * A_SHEET if sheets > 1 else 0
-    shown = {side: words[first : first + A_SHEET] for side, words in found.items()}
+    rows = [
+        Shown.some(
+            caption, {side: own[first : first + A_SHEET] for side, own in each.items()}, each, note
+        )
+        for note, each in notes.items()
+    ]
     with gallery:
-        show_occurrences(bench, caption, {caption: (shown, found)}, whole_words)
+        show_occurrences(bench, caption, rows, whole_words)
 
 
 def _tally(shown: int, found: int) -> str:

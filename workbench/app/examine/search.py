@@ -1,15 +1,17 @@
 """Search by text: letters, words, and whole alphabets, side beside side."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import streamlit as st
 
 from core.arrays import thinned
 from workbench.app import session
-from workbench.app.examine.occurrences import Found, show_every, show_occurrences
+from workbench.app.examine.occurrences import Found, Shown, show_every, show_occurrences
 from workbench.app.text import count, paragraph
 from workbench.cases.bench import Bench
 from workbench.cases.clusters import Clustering
-from workbench.cases.search import ALPHABET, Concordance
+from workbench.cases.search import ALPHABET, Concordance, Occurrence
 
 OF_EACH_LETTER = 3
 LETTERS, WORD, ALPHABETS, SHARED = "Letters", "Whole word", "A to Z, 0 to 9", "Shared words"
@@ -52,7 +54,8 @@ def show_search(bench: Bench) -> None:
     elif len(wanted.split()) > 1:
         st.info("Search for one word, or for letters within a word.")
     elif wanted:
-        show_every(bench, wanted, concordance.find(wanted, mode == WORD, cased), in_words)
+        perhaps = concordance.misread(wanted, cased) if mode == WORD else None
+        show_every(bench, wanted, concordance.find(wanted, mode == WORD, cased), in_words, perhaps)
 
 
 def _back_to_text() -> None:
@@ -63,8 +66,10 @@ def _back_to_text() -> None:
 def _say_what_is_unread(concordance: Concordance) -> None:
     unread = concordance.unread
     paragraph(
-        "The search goes by your names and transcripts. Correct a word on the Words screen."
-        + f" It cannot find {count(unread, 'word')} with no text." * bool(unread),
+        "The software misreads some letters, so it misses some and adds others. Your names and "
+        "transcripts, on the Words screen, override it."
+        + f" It cannot find {count(unread, 'word')} with no text."
+        * bool(unread),
         "muted",
     )
 
@@ -72,20 +77,26 @@ def _say_what_is_unread(concordance: Concordance) -> None:
 def _show_alphabet(bench: Bench, concordance: Concordance) -> None:
     found = {letter: concordance.find(letter) for letter in ALPHABET}
     absent = [letter for letter, each in found.items() if not any(each.values())]
-    rows = {letter: (_sample(each), each) for letter, each in found.items() if letter not in absent}
+    rows = [
+        Shown.some(name, _sample(each), each) for name, each in found.items() if name not in absent
+    ]
     paragraph(
-        f"Up to {OF_EACH_LETTER} of each letter, at even steps through each side's writing. Search "
-        "for a letter to see them all." + f" Not found: {' '.join(absent)}" * bool(absent),
+        f"Up to {OF_EACH_LETTER} of each letter, at even steps through each side's surest words. "
+        "Search for a letter to see them all." + f" Not found: {' '.join(absent)}" * bool(absent),
         "muted",
     )
     show_occurrences(bench, "alphabet", rows)
 
 
 def _sample(found: Found) -> Found:
-    return {
-        side: [words[row] for row in thinned(np.arange(len(words)), OF_EACH_LETTER)]
-        for side, words in found.items()
-    }
+    return {side: _surest(words) for side, words in found.items()}
+
+
+def _surest(words: Sequence[Occurrence]) -> list[Occurrence]:
+    """At even steps through the half that is least likely to be misread."""
+    sureness = np.array([word.sureness for word in words])
+    least = np.sort(sureness)[-max(len(words) // 2, OF_EACH_LETTER) :].min(initial=1)
+    return [words[row] for row in thinned(np.flatnonzero(sureness >= least), OF_EACH_LETTER)]
 
 
 def _show_shared(bench: Bench, concordance: Concordance) -> None:

@@ -42,9 +42,6 @@
       ]
     ]
   }
-  #if result.distances.len() > 0 {
-    par(aside[Mean distance of each charted word: #result.distances.join("; ").])
-  }
 
   #together[
     === Measured error rates

@@ -13,6 +13,7 @@
     column-gutter: 8pt,
     strong(lines(row.caption)), aside(row.times),
   ))
+  #if "note" in row { block(sticky: true, below: 7pt, text(size: 8.5pt, row.note)) }
   #grid(
     columns: (1fr,) * row.across,
     column-gutter: 4mm,

@@ -1,4 +1,5 @@
 // One pair in the body of a report: its conclusion for page 1, and its findings.
+#import "/charts.typ": chart-row
 #import "/pieces.typ": *
 #import "/signatures.typ": captioned
 
@@ -66,7 +67,7 @@
   block(above: 5pt, aside((state + " " + opinion.note).trim()))
 }
 
-#let result-in-words(result, title, level: 2, shared: (), illustrated: true) = [
+#let result-in-words(result, title, level: 2, shared: ()) = [
   #heading(level: level, title)
   #block(breakable: false)[
     #if not result.abstained { verdict(result.level) }
@@ -85,19 +86,17 @@
     #heading(level: 3)[The software's observations]
     #list(..result.observations)
   ]
-  #for (title, words) in result.words [
-    #heading(level: 3, title)
-    #for (name, svg) in words {
-      block(breakable: false, above: 9pt, stroke: (top: 0.4pt + rule), inset: (top: 6pt))[
-        #text(size: 8.5pt, brief(name))
-        #v(-4pt)
-        #chart(svg)
-      ]
+  #if result.forms != none [
+    #heading(level: 3)[Why this result]
+    #result.forms.balance
+
+    #aside(result.forms.about)
+    #for (title, rows) in result.forms.sections {
+      block(sticky: true, above: 14pt, eyebrow(title))
+      for row in rows { chart-row(row) }
     }
   ]
-  #if result.signature != none { result.signature.figures.map(captioned).join() } else if result.words.len() > 0 {
-    aside[A word without a name was matched by its shape alone. Each picture has its own scale bar.]
-  } else if illustrated and not result.abstained and data.charts.len() == 0 { aside[The software matched no whole word across the two sides.] }
+  #if result.signature != none { result.signature.figures.map(captioned).join() }
 ]
 
 #let findings(pair) = [
@@ -126,7 +125,7 @@
   #if pair.result == none [The software's comparison was not run on #these(pair).] else {
     let shared = (..data.scope, ..data.picked, [The software examined images or pen data, not paper and ink.])
     let title = [The software's result#if pair.group != false [ for the weakest pair, #pair.weakest]]
-    result-in-words(pair.result, title, shared: shared, illustrated: pair.group == false)
+    result-in-words(pair.result, title, shared: shared)
     for hand in pair.result.hands {
       result-in-words(hand.result, [The software's result for #hand-name(pair, hand)])
     }
