@@ -13,6 +13,7 @@ from core.signatures.offer import OFFER
 from core.simulation.signatures import pasted, printed_page
 from sample_cases.make_signature import FOLDER, save, will
 from tests.signers import signing
+from workbench.results.signatures import rate_rows
 
 SAMPLE = Path(sample_cases.__file__).with_name(FOLDER)
 WILL, KNOWNS = SAMPLE / "will.png", sorted(SAMPLE.glob("known-*"))
@@ -119,3 +120,11 @@ def test_a_fitted_model_weighs_only_what_it_was_fitted_on(run_workbench, tmp_pat
     assert finding.log10_lr < 0 and finding.error_rates.writers == 12
     on_paper = workbench.compare(WILL, KNOWNS[:4], model, signature=True).finding
     assert "no calibration" in on_paper.abstention
+
+
+def test_the_model_card_has_every_rate_that_a_report_can_quote():
+    card = (SAMPLE.parents[1] / "docs" / "model-card.md").read_text("utf-8")
+    for calibrated in signature_calibrator(workbench.load_model()).comparisons.values():
+        assert len(calibrated.rates) >= 3
+        for row in rate_rows(calibrated.rates):
+            assert " | ".join(row.values()) in card
