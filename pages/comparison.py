@@ -9,6 +9,7 @@ from workbench.app.doubts import ruling_form, show_disagreeing, show_parts, show
 from workbench.app.linking import against_each_other, show_linking
 from workbench.app.matched_words import show_matched_words
 from workbench.app.pickers import need_pair, pick_pair
+from workbench.app.population import show_population
 from workbench.app.signatures.choosing import offer_signature_mode
 from workbench.app.signatures.showing import show_signature_rates, show_signature_result
 from workbench.app.text import (
@@ -44,6 +45,7 @@ from workbench.results.statement import (
     unaddressed,
     unrelated_sentence,
 )
+from workbench.writers.population import run_pair
 
 bench = session.current_bench()
 case = bench.case
@@ -57,7 +59,7 @@ def run_pairs(pairs: list[tuple[str, str]]) -> None:
         while left:
             questioned, writer = left[0]
             try:
-                session.current_bench().run(questioned, writer, progress=report)
+                run_pair(session.current_bench(), questioned, writer, progress=report)
             except Exception:  # Streamlit's interruption is not an Exception
                 left.clear()
                 raise
@@ -211,6 +213,8 @@ def show_result(pair: tuple[str, str], runs: list[Entry[Run]]) -> None:
         table(part_rows(finding))
     else:
         show_doubts(pair, run, finding)
+    if run.library or not (finding.abstention or case.is_signature(pair[0])):
+        show_population(bench, pair)
     if finding.observations:
         st.subheader("For the examiner to weigh")
         bullets(finding.observations)

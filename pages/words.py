@@ -6,7 +6,7 @@ from core.analysis.page import ANOTHER_PART
 from core.document import WordAt
 from core.words.edits import Exclude, Merge, Redraw, Split, Transcript, WordEdit, page_transcript
 from core.words.replay import EditMissed, apply_edit, find_word
-from core.words.transcript import label_of, tokens
+from core.words.transcript import label_of, page_text, tokens
 from workbench.app import session
 from workbench.app.editing import history, page_name, save, undo_button
 from workbench.app.pickers import paged, pick, pick_exhibit, pick_page
@@ -57,9 +57,11 @@ def mark(at: WordAt) -> Mark:
         return Mark(word.box, "aside")
     if word.excluded:
         return Mark(word.box, "excluded", word.excluded)
+    read = f"{reading}?" if (reading := clustering.reading(at)) else ""
     if cluster is None:
-        return Mark(word.box)
-    return Mark(word.box, "shared" if cluster.shared else "", cluster.name, cluster.number)
+        return Mark(word.box, "", read)
+    tag = cluster.label or read or cluster.name
+    return Mark(word.box, "shared" if cluster.shared else "", tag, cluster.number)
 
 
 def show_strip(members: tuple[WordAt, ...], width: int, most: int = 8) -> None:
@@ -79,7 +81,9 @@ def show_strip(members: tuple[WordAt, ...], width: int, most: int = 8) -> None:
 
 
 def cluster_title(cluster: Cluster) -> str:
-    return f"{cluster.name} · {count(len(cluster.members), 'occurrence')}"
+    reading = "" if cluster.label else clustering.reading(*cluster.members)
+    name = f"{cluster.name} {reading}?" if reading else cluster.name
+    return f"{name} · {count(len(cluster.members), 'occurrence')}"
 
 
 def page_summary() -> None:
@@ -96,9 +100,9 @@ def page_summary() -> None:
     st.caption(
         ":blue[**Blue**] words have a match on the other side. "
         * (not case.reviewer)
-        + ":red[**Red**] words are left out. Words with the same tag form a cluster.\n\nSelect a "
-        "word to name, move or exclude it, or several to merge them. A transcript is the "
-        "quickest way to get the clusters right."
+        + ":red[**Red**] words are left out. A tag with “?” is the machine's reading.\n\nSelect a "
+        "word to correct, move or exclude it, or several to merge them. To correct many at once, "
+        "use the Transcript tab."
     )
 
 
@@ -121,7 +125,8 @@ def selection_panel(selected: list[WordAt]) -> None:
         paragraph(cluster_title(cluster), "strong")
         show_strip(cluster.members, 290, 6)
     with st.form(f"name/{boxes}", border=False):
-        name = label_of(st.text_input("What it says", (cluster and cluster.label) or ""))
+        said = (cluster and cluster.label) or clustering.reading(*selected)
+        name = label_of(st.text_input("What it says", said))
         with st.container(horizontal=True, gap="xsmall"):
             one = st.form_submit_button("Name the word" + "s" * (len(words) > 1), width="stretch")
             whole = st.form_submit_button("Name the cluster", disabled=not cluster, width="stretch")
@@ -150,20 +155,26 @@ def selection_panel(selected: list[WordAt]) -> None:
 def transcript_panel() -> None:
     current = page_transcript(case.edits(label), number)
     key = f"transcript/{case.id}/{case.id_of(label).file}/{number}/{hash(current)}"
-    text = st.text_area("What this page says", current, 220, 20_000, key, persist_state="session")
+    whole = bench.whole_page(label, number)
+    st.session_state.setdefault(key, current)
+    if not st.session_state[key].strip() and (read := page_text(whole)):
+        st.button("Start from the reading", on_click=st.session_state.update, args=({key: read},))
+    text = st.text_area(
+        "What this page says", height=220, max_chars=20_000, key=key, persist_state="session"
+    )
     if st.button("Align the transcript") and text != current:
         del st.session_state[key]
         correct(
             "Aligned a transcript" if text.strip() else "Removed the transcript",
             Transcript(number, text),
         )
-    words = bench.whole_page(label, number).words
+    words = whole.words
     named = sum(word.label is not None for word in words)
     if current and not named:
         boxes = count(sum(not word.excluded for word in words), "box", "boxes")
         st.warning(
             f"The {count(len(tokens(current)), 'word')} typed do not fit the page's {boxes}. "
-            "Give the whole page, line by line, and split or merge the boxes that are wrong."
+            "Check that it is this page's text, and split or merge the boxes that are wrong."
         )
     elif current:
         st.caption(

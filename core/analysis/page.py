@@ -16,7 +16,7 @@ from core.ink.survey import Survey
 from core.ink.trace import surveyed
 from core.model import Model
 from core.words.edits import WordEdit
-from core.words.replay import edited_words
+from core.words.replay import edited_words, named_words
 from core.words.segment import make_word
 
 AS_FOUND = PageSetup()
@@ -96,4 +96,4 @@ def replay(
         for new, old in zip(words, page.words, strict=True)
     )
     edited = replace(page, words=tuple(words)) if same_ink else with_words(page, words, model)
-    return edited, missed
+    return replace(edited, words=named_words(edited, edits)), missed

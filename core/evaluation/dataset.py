@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -16,6 +17,7 @@ from core.read import read_exhibit, read_file
 from core.read.lists import keyword, listed_path
 from core.read.numbers import number_columns
 from core.read.table import read_table
+from core.read.text import decode
 
 FOLDS, SET_ASIDE_EVERY = 3, 5
 UNSEEN_FOLD = 0  # the networks leave it out, so that words and clusters can be scored on it
@@ -139,7 +141,7 @@ def _listed_lines(path: Path) -> dict[str, list[str]]:
 def _true_pen_words(path: Path) -> TrueWords | None:
     data = read_file(path)
     data = gzip.decompress(data) if path.suffix == ".gz" else data
-    if b"true_word" not in data[:1000]:
+    if not re.search("true.word", decode(data[:1000], errors="replace"), re.IGNORECASE):
         return None
     records = read_table(data, str(path), required=("x", "y", "true_word", "true_text"))
     records = [record for record in records if record["true_word"] not in ("", "-1")]

@@ -4,7 +4,7 @@ from typing import Literal
 
 import cv2
 import numpy as np
-from skimage.filters import threshold_otsu
+from skimage import filters  # lazy, so that screening never loads SciPy
 
 from core.arrays import Floats, Image, Ints
 from core.exhibit import Stroke
@@ -57,5 +57,5 @@ def _faxed(dark: Image, rng: np.random.Generator) -> Image:
 def _thresholded(dark: Image, rng: np.random.Generator) -> Image:
     """By a scanner that is set too light, so that the paler parts of each stroke are lost."""
     uneven = dark * (1 + 0.2 * cloud(dark.shape, 7, rng))
-    least = np.quantile(uneven[uneven >= threshold_otsu(uneven)], rng.uniform(0.1, 0.55))
+    least = np.quantile(uneven[uneven >= filters.threshold_otsu(uneven)], rng.uniform(0.1, 0.55))
     return cv2.GaussianBlur((uneven > least).view(np.uint8) * np.uint8(255), (0, 0), 0.85)

@@ -23,17 +23,22 @@ class EditMissed(Exception):
 def edited_words(
     page: PageAnalysis, edits: Sequence[WordEdit]
 ) -> tuple[list[Word], tuple[WordEdit, ...]]:
-    words, transcript, missed = list(page.words), Transcript(page.number, ""), []
+    """The words after these edits, for `named_words` to finish, and the edits that missed."""
+    words, missed = list(page.words), []
     for edit in edits:
         try:
             words = apply_edit(page, words, edit)
         except EditMissed:
             missed.append(edit)
-        if isinstance(edit, Transcript):
-            transcript = edit
-    # Aligned last, so that each corrected box improves the alignment.
-    named = label_lines(page.ink, words, transcript.text, transcript.dividers)
-    return [replace(word, label=word.label or None) for word in named], tuple(missed)
+    return words, tuple(missed)
+
+
+def named_words(page: PageAnalysis, edits: Sequence[WordEdit]) -> tuple[Word, ...]:
+    """With the transcript aligned to an edited page, so that each corrected box is read anew."""
+    words = page.words
+    if last := next((edit for edit in reversed(edits) if isinstance(edit, Transcript)), None):
+        words = tuple(label_lines(page.ink, words, page.description.text, last.text, last.dividers))
+    return tuple(replace(word, label=word.label or None) for word in words)
 
 
 def apply_edit(page: PageAnalysis, words: Sequence[Word], edit: WordEdit) -> list[Word]:

@@ -235,3 +235,28 @@ def test_an_imitator_named_in_the_request_outdates_the_opinion_and_is_warned_of(
     expect(tab.main).to_contain_text("The alternative in this case is an imitator.")
     tab.go("Opinion")
     expect(tab.main).to_contain_text("The propositions have changed")
+
+
+def test_the_reading_is_shown_and_corrected_by_the_word_or_by_the_page(tab, sample):
+    file = create_case(Details("A letter"))
+    file.add_exhibit(sample("1")[0].read_bytes(), "letter.png", "questioned")
+    tags = tab.page.locator(".tags text")
+    tab.visit("words", file.id)
+    expect(tags.nth(1)).to_have_text("the?")
+    tab.page.locator(".words path").nth(1).click(force=True)
+    tab.settle()
+    expect(tab.page.get_by_role("textbox", name="What it says")).to_have_value("the")
+    tab.fill("What it says", "thy")
+    tab.click("Name the word")
+    expect(tags.nth(1)).to_have_text("thy")
+
+    tab.turn_to("Transcript")
+    tab.click("Start from the reading")
+    first, second, *rest = (
+        tab.page.get_by_role("textbox", name="What this page says").input_value().split(" ")
+    )
+    assert second == "thy"
+    type_without_enter(tab, "What this page says", " ".join([f"{first}s", second, *rest]))
+    tab.click("Align the transcript")
+    tab.reload()
+    expect(tags.first).to_have_text(f"{first}s")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from core.analysis.page import ANOTHER_PART, with_words
 from core.document import Document, PageAnalysis, PageSetup
@@ -12,6 +12,7 @@ from core.evidence.compare import compare
 from core.evidence.finding import Finding, Rulings
 from core.evidence.hands import find_hands
 from core.evidence.miss_rate import DEFAULT_MISS_RATE
+from core.evidence.population import Population
 from core.exhibit import Exhibit, Page, sha256_of
 from core.model import Model
 from core.read import read_exhibit
@@ -35,6 +36,13 @@ from workbench.jobs.progress import Progress, quietly
 from workbench.results.statement import EARLIER_METHOD, held_by, limit_names
 from workbench.storage import cache
 from workbench.storage.method import method_version
+
+
+class OwnPopulation(NamedTuple):
+    """A laboratory's writers, in place of the model's."""
+
+    population: Population
+    digest: str  # of their files
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,6 +179,7 @@ class Bench:
         writer: str,
         miss_rate: float = DEFAULT_MISS_RATE,
         progress: Progress = quietly,
+        own: OwnPopulation | None = None,
     ) -> Run:
         """Compare, and log the result before anyone can see it."""
         if questioned not in self.case.questioned or writer not in self.case.writers:
@@ -178,8 +187,10 @@ class Bench:
         references = self.case.writers[writer]
         labels = (questioned, *references)
         ruled = rulings(self.case, questioned, writer)
-        weigh = self._weigh_signatures if self.case.is_signature(questioned) else self._weigh_text
-        finding = weigh(labels, miss_rate, ruled, progress)
+        if self.case.is_signature(questioned):
+            finding = self._weigh_signatures(labels, miss_rate, ruled, progress)
+        else:
+            finding = self._weigh_text(labels, miss_rate, ruled, progress, own)
         stored = dump_finding(finding)
         run = Run(
             questioned=questioned,
@@ -197,13 +208,19 @@ class Bench:
             abstention=finding.abstention is not None,
             bounds=finding.bounds,
             population=finding.population,
+            library=own.digest if own else "",
             held_by=limit_names(held_by(finding)),
         )
         self.file.append(run, stored)
         return run
 
     def _weigh_text(
-        self, labels: Sequence[str], miss_rate: float, ruled: Rulings, progress: Progress
+        self,
+        labels: Sequence[str],
+        miss_rate: float,
+        ruled: Rulings,
+        progress: Progress,
+        own: OwnPopulation | None,
     ) -> Finding:
         documents = self.documents(labels, progress)
         progress(f"Comparing {labels[0]} with {', '.join(labels[1:])}", 0, 1)
@@ -218,6 +235,7 @@ class Bench:
             exhibits,
             rulings=ruled,
             explained=True,
+            population=own.population if own else None,
         )
         return found if self.case.examined_as(labels[0]) else with_offer(found, documents[0].pages)
 
@@ -245,6 +263,14 @@ class Bench:
         if not self._can_repeat(run):
             return "The method or its model has changed since this comparison was run."
         return changed_since_run(self.case, run)
+
+    def by_population(self, questioned: str, writer: str) -> list[Run]:
+        """The pair's latest current result under each population tried, the standing one last."""
+        latest: dict[str, Run] = {}
+        for entry in self.case.runs(questioned, writer):
+            latest.pop(entry.record.library, None)
+            latest[entry.record.library] = entry.record
+        return [run for run in latest.values() if not self.stale(run)]
 
     def run_specimens(self, run: Run, progress: Progress = quietly) -> list[Specimen] | None:
         """The exhibits as that comparison saw them. None if another version made it."""

@@ -1,6 +1,6 @@
 """The same-word clusters of some exhibits, and the edits that correct them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -10,6 +10,7 @@ from core.arrays import Box, Ints
 from core.document import Document, PageAnalysis, Word, WordAt
 from core.words.clusters import cluster_documents
 from core.words.edits import Edit, Label
+from core.words.transcript import label_of
 from workbench.cases.bench import Bench
 from workbench.jobs.progress import Progress, quietly
 from workbench.storage import cache
@@ -64,6 +65,11 @@ class Clustering:
 
     def word(self, at: WordAt) -> Word:
         return self.page(at).words[at.word]
+
+    def reading(self, *places: WordAt) -> str:
+        """What the machine reads most of these words as; empty if it reads none."""
+        read = Counter(label_of(self.page(at).description.text[at.word]) for at in places)
+        return next((text for text, _ in read.most_common() if text), "")
 
     def naming(self, places: Iterable[WordAt], name: str | None) -> dict[str, list[Edit]]:
         """The edits, by exhibit, that give these words one name."""

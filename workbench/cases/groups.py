@@ -1,6 +1,7 @@
 """Questioned exhibits against each other: the groups that the log holds, and opinions on them."""
 
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 from workbench.cases.case import Case
 from workbench.cases.log import Entry
@@ -54,7 +55,17 @@ def weakest_level(case: Case, linked: Linked, group: Sequence[str]) -> int | Non
 
 
 def group_name(labels: Sequence[str]) -> str:
-    *others, last = labels
+    """Five or more consecutive labels are given as a span, such as “K1 to K12”."""
+
+    def run_of(placed: tuple[int, str]) -> object:
+        place, label = placed
+        return (label[0], int(label[1:]) - place) if label[1:].isdecimal() else label
+
+    names: list[str] = []
+    for _, placed in groupby(enumerate(labels), run_of):
+        run = [label for _, label in placed]
+        names += [f"{run[0]} to {run[-1]}"] if len(run) >= 5 else run
+    *others, last = names
     return f"{', '.join(others)} and {last}" if others else last
 
 

@@ -225,6 +225,7 @@ class Run:
     # As in the finding, so that the log can be read without it.
     bounds: tuple[float, float] | None = None
     population: str = ""
+    library: str = ""  # where the population is the writer library, a digest of the files used
     held_by: str = ""  # the names of the limits that hold the level
     action: Literal["comparison_run"] = "comparison_run"
 

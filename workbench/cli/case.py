@@ -89,6 +89,7 @@ def report(case_id: str, out: Path, model: Path | None) -> None:
     from workbench.cases.linking import run_linking, stale_linking
     from workbench.cases.store import open_case
     from workbench.report.case import issue_report
+    from workbench.writers.population import run_pair
 
     file, loaded = open_case(case_id, BY), load_model(model)
     check_writable(out, [file.path])
@@ -96,7 +97,7 @@ def report(case_id: str, out: Path, model: Path | None) -> None:
     for pair in [] if bench.case.reviewer else bench.case.pairs:
         if (runs := bench.case.runs(*pair)) and (stale := bench.stale(runs[-1].record)):
             print(_printable(f"Comparing {' with '.join(pair)} again. {stale}"), file=sys.stderr)
-            bench.run(*pair, runs[-1].record.miss_rate)
+            run_pair(bench, *pair)
     if not bench.case.reviewer and (stale := stale_linking(bench)):
         print(f"Comparing each with each again. {stale}", file=sys.stderr)
         run_linking(bench)

@@ -37,6 +37,8 @@ def inspect(
                 "words": [
                     {
                         "box": list(map(float, word.box)),
+                        "text": (text := page.description.text[index] or None),
+                        "confidence": text and float(page.description.confidence[index]),
                         "line": int(word.line),
                         "cluster": clusters.get(WordAt(0, number, index)),
                         "hand": hands.of_word[WordAt(0, number, index)],

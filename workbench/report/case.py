@@ -36,8 +36,12 @@ def case_pairs(bench: Bench) -> list[Pair]:
     case, pairs = bench.case, []
     for questioned, writer in case.pairs:
         run = _latest_run(case, questioned, writer)
+        others = [other for other in bench.by_population(questioned, writer) if other != run]
         pair = Pair(
-            (questioned, *case.writers[writer]), writer, bench.finding(run) if run else None
+            (questioned, *case.writers[writer]),
+            writer,
+            bench.finding(run) if run else None,
+            other_populations=[bench.finding(other) for other in others],
         )
         pairs.append(_with_opinions(case, pair, partial(case.opinions, questioned, writer)))
     links = Links.of(bench)

@@ -54,6 +54,7 @@ class Pair:
     earlier_opinions: Sequence[Signed] = ()
     reviews: Sequence[Signed] = ()  # each reviewer's latest
     earlier_reviews: Sequence[Signed] = ()  # those that their reviewer has since replaced
+    other_populations: Sequence[Finding] = ()  # the same comparison against each that was tried
     # For a group of questioned exhibits, which has no writer: its finding is its weakest pair's.
     together: bool = False
     weakest: Sequence[str] = ()

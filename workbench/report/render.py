@@ -35,6 +35,7 @@ from workbench.results.statement import (
     limit_names,
     questions,
     scope,
+    sentence,
     unaddressed,
 )
 
@@ -191,6 +192,7 @@ def _pair(pair: Pair, report: Report) -> dict[str, Any]:
         ],
         "result": finding
         and result_data(finding, specimens, report.laboratory.wording, not report.charts),
+        "other_populations": list(map(sentence, pair.other_populations)),
         "measurements": None
         if signature or pair.together or (finding and finding.parts)
         else measurement_data(specimens),

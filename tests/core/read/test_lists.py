@@ -2,6 +2,7 @@ import unicodedata
 
 import pytest
 
+from core.evaluation.dataset import read_index, true_words
 from core.evaluation.takes import read_takes
 from core.read.lists import keyword, listed_path
 
@@ -42,3 +43,4 @@ def test_labelled_takes_are_read_as_a_spreadsheet_saves_them(tmp_path):
     (tmp_path / "index.csv").write_text("file,writer,collection\ntakes.csv,a,c\n")
     ((stroke,),) = read_takes(tmp_path / "index.csv")["c/a"]["07"]
     assert stroke.xy.tolist() == [[0, 0.5], [1, 2.5]]
+    assert true_words(read_index(tmp_path / "index.csv")[0]).texts == ["07"]

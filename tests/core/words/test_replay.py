@@ -70,14 +70,18 @@ def test_an_excluded_word_stays_out_when_it_is_found_in_parts(page):
     assert [row for row, word in enumerate(words) if word.excluded] == [4, 5]
 
 
+def replayed(page, edits):
+    return replay(page, edits, load_model())[0].words
+
+
 def test_a_transcript_yields_to_names_given_by_hand_before_or_after_it(page):
     before, after = (Label(0, (page.words[row].box,), "named") for row in (0, 1))
-    words, _ = edited_words(page, [before, Transcript(0, TEXT), after])
+    words = replayed(page, [before, Transcript(0, TEXT), after])
     assert [word.label for word in words] == ["named", "named", *TEXT.split()[2:]]
 
 
 def test_a_cleared_name_is_gone_though_a_transcript_gave_it(page):
-    words, _ = edited_words(page, [Transcript(0, TEXT), Label(0, (page.words[0].box,), None)])
+    words = replayed(page, [Transcript(0, TEXT), Label(0, (page.words[0].box,), None)])
     assert [word.label for word in words] == [None, *TEXT.split()[1:]]
 
 
@@ -97,15 +101,13 @@ def test_a_redrawn_word_keeps_its_name(page):
 
 def test_a_transcript_passes_over_excluded_words(page):
     left_out = Exclude(0, (page.words[0].box,), "print")
-    words, _ = edited_words(page, [Transcript(0, TEXT.removeprefix("Please")), left_out])
+    words = replayed(page, [Transcript(0, TEXT.removeprefix("Please")), left_out])
     assert [word.label for word in words] == [None, *TEXT.split()[1:]]
 
 
 @pytest.mark.parametrize("text", [TEXT, TEXT.replace("signed ", "")])
 def test_a_crossed_out_word_may_be_in_the_transcript_or_not(page, text):
-    words, _ = edited_words(
-        page, [Transcript(0, text), Exclude(0, (page.words[3].box,), "crossed out")]
-    )
+    words = replayed(page, [Transcript(0, text), Exclude(0, (page.words[3].box,), "crossed out")])
     assert [word.label or "signed" for word in words] == TEXT.split()
 
 

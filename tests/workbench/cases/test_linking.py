@@ -5,7 +5,7 @@ from core.model import load_model
 from core.words.edits import Mask
 from tests.notes import notes
 from workbench.cases.bench import Bench
-from workbench.cases.groups import all_groups
+from workbench.cases.groups import all_groups, group_name
 from workbench.cases.linking import Links, run_linking, stale_linking
 from workbench.cases.opinions import circumstances, outdated
 from workbench.cases.records import Details, Opinion, Withdrawn
@@ -64,3 +64,9 @@ def test_a_withdrawn_note_leaves_its_group_and_the_result_stale(bench):
 def test_an_opinion_on_no_true_group_is_refused(bench, writer, others):
     with pytest.raises(InputError):
         bench().file.append(Opinion("Q1", writer, 1, "Reasons", together=others))
+
+
+def test_a_long_run_of_labels_is_named_as_a_span():
+    assert (
+        group_name(["K1", "K2", "K3", "K4", "K5", "K7", "K8", "K9a"]) == "K1 to K5, K7, K8 and K9a"
+    )

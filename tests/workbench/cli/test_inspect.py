@@ -22,6 +22,13 @@ def test_a_scan_gives_its_hash_and_boxes_in_its_own_pixels(run_workbench, sample
             assert isinstance(word["line"], int) and isinstance(word["cluster"], int)
 
 
+def test_scan_and_pen_are_read(sample):
+    for file in sample("1")[:2]:
+        words = workbench.inspect(file)["pages"][0]["words"]
+        assert {"the", "money", "under"} <= {word["text"] for word in words}
+        assert all(0 < word["confidence"] <= 1 for word in words if word["text"])
+
+
 def test_a_pen_file_counts_its_strokes(run_workbench, sample):
     pen = sample("1")[1]
     strokes = len(read_exhibit(pen.read_bytes(), pen.name).pages[0].strokes)

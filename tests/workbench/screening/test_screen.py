@@ -321,3 +321,10 @@ def test_a_dask_cluster_that_loses_a_worker_gives_the_local_results(many_pairs, 
         assert screening.wait(600) == 0
         assert len(client.nthreads()) == 1
     assert out.read_bytes() == expected
+
+
+def test_screening_loads_none_of_the_libraries_that_are_slow_to_start():
+    script = "import sys, workbench.screening.export; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
+    assert "workbench.screening.export" in loaded.split()
+    assert not {"scipy.ndimage", "sklearn", "pandas", "plotly"} & set(loaded.split())

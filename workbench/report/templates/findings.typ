@@ -51,6 +51,7 @@
     ("Software", if result == none [Its comparison was not run on #these(pair).] else {
       if pair.group != false [For the weakest pair, #pair.weakest: ]
       result.sentence
+      for other in pair.other_populations { par[*Another population was also tried.* #other] }
       for hand in result.hands { par[*Hand #hand.label (#hand.place).* #hand.result.sentence] }
     }),
   ))
