@@ -8,12 +8,12 @@ from workbench.app.drafts import draft_text
 from workbench.app.editing import history, undo_button
 from workbench.app.exhibit_facts import facts_panel, withdrawn_panel
 from workbench.app.intake import intake_form, show_refusals
-from workbench.app.page_panel import page_panel, ruler_key, set_up
+from workbench.app.page_panel import left_out_marks, page_panel, ruler_key, set_up
 from workbench.app.parts_panel import give_region, hand_marks, part_marks, parts_panel, proposal
 from workbench.app.pickers import pick_exhibit, pick_page
 from workbench.app.signatures.choosing import offer_signature_mode, signature_marks
 from workbench.app.text import attempt, heading, moment, paragraph, plain
-from workbench.app.viewer import Mark, Tool, show_page
+from workbench.app.viewer import Tool, show_page
 from workbench.cases.division import Hand
 from workbench.cases.records import Observation, Run
 from workbench.cases.register import Held
@@ -32,8 +32,7 @@ def view(held: Held, number: int, hands: list[Hand]) -> None:
     label = held.label
     with st.spinner("Finding the writing"):
         page = bench.whole_page(label, number)
-    marks = [Mark(each.box, "excluded", each.reason) for each in page.left_out]
-    marks += [Mark(word.box, "excluded", word.excluded) for word in page.words if word.excluded]
+    marks = left_out_marks(page)
     marks += hand_marks(bench, label, number, hands) or part_marks(bench, label, number)
     marks += signature_marks(bench, label, number)
     tools: list[Tool] = ["move", "crop", "mask", "keep", "part", "ruler"]

@@ -108,8 +108,8 @@ def _of_tests(case: Circumstances) -> Iterator[str]:
     elif case.tests.unit == "pieces":
         yield (
             "Whole words recur too rarely, so KS and KL were run on recurring letters. "
-            "The tests on words need references that repeat the questioned text, and may need a "
-            "transcript of each side."
+            "The tests on words need two or more copies of the questioned text among the "
+            "references."
         )
     if case.tests and case.tests.ks_signed < 0 and case.tests.ks_p_value <= 0.01:
         yield (

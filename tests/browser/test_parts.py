@@ -188,3 +188,17 @@ def test_what_was_left_out_is_shown_and_overruled_either_way(tab):
     assert words_in_print() > 3
     tab.drag("mask", printed[:2], printed[2:])
     assert words_in_print() == 0
+
+
+def test_the_writing_inside_a_forms_frame_is_not_shown_as_left_out(tab):
+    sheet = Image.open(io.BytesIO(two_hands.note()))
+    form, png = (
+        Image.new("L", (sheet.width + 200, sheet.height + 200), sheet.getpixel((5, 5))),
+        io.BytesIO(),
+    )
+    form.paste(sheet, (100, 100))
+    ImageDraw.Draw(form).rectangle((90, 90, sheet.width + 110, sheet.height + 110), None, 0, 4)
+    form.save(png, "PNG")
+    tab.visit("exhibits", case_of(png.getvalue(), Lender=[two_hands.reference(SECOND_HAND)]).id)
+    expect(tab.page.locator(".tags .frame")).to_contain_text("around the writing")
+    expect(tab.page.locator(".words .excluded")).to_have_count(0)

@@ -2,9 +2,11 @@
 
 from collections import Counter
 
+import numpy as np
 import streamlit as st
 
 from core.analysis.page import ANOTHER_PART
+from core.area import inside
 from core.document import PageAnalysis, PageSetup
 from core.exhibit import MM_PER_INCH, PenPage
 from core.read.axes import is_clearly_upright
@@ -21,7 +23,7 @@ from core.words.edits import (
 )
 from workbench.app.editing import page_name, save
 from workbench.app.text import count, facts
-from workbench.app.viewer import orientation
+from workbench.app.viewer import Mark, orientation
 from workbench.cases.bench import Bench
 from workbench.cases.register import Held
 
@@ -149,3 +151,14 @@ def _scale_forms(bench: Bench, held: Held, number: int) -> None:
             dpi = st.number_input("Or the scan's resolution, in dpi", 20, 20_000, None, 50)
             if st.form_submit_button("Use this resolution") and dpi:
                 set_scale(dpi / MM_PER_INCH, f"a resolution of {dpi} dpi")
+
+
+def left_out_marks(page: PageAnalysis) -> list[Mark]:
+    """A form's frame is only outlined, lest the handwriting inside it seem left out too."""
+    kept = np.reshape([word.box for word in page.words if not word.excluded], (-1, 4))
+    marks = []
+    for each in page.left_out:
+        frames = (inside(kept[:, :2], each.box) & inside(kept[:, 2:], each.box)).any()
+        tag = f"{each.reason} around the writing" if frames else each.reason
+        marks.append(Mark(each.box, "frame" if frames else "excluded", tag))
+    return marks + [Mark(w.box, "excluded", w.excluded) for w in page.words if w.excluded]

@@ -36,7 +36,7 @@ class Mark:
     """
 
     box: Box
-    state: Literal["", "shared", "excluded", "aside", "noted", "kin", "selected"] = ""
+    state: Literal["", "shared", "excluded", "frame", "aside", "noted", "kin", "selected"] = ""
     tag: str = ""
     cluster: int | None = None
     colour: int | None = None  # the number of its hand or part

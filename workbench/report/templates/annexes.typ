@@ -68,7 +68,9 @@
   pieces are used. Each p-value comes from shuffling copies between the two sides. A p-value is no
   weight of evidence: one person's two sittings differ too.
 
-  *The style.* The shapes of the writing as a whole are compared, whatever the text says.
+  *The style.* The shapes of the writing as a whole are compared, whatever the text says, partly by
+  features that a neural network learnt from other writers. The likeness is set against that to the
+  most similar writing in the reference population.
 
   Each score, and their combination, becomes a likelihood ratio (LR) by calibration on pairs whose
   writers are known. It is given as a power of ten: log₁₀ LR +2 is a hundred times more likely under
