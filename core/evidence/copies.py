@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
+from heapq import nlargest
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -18,6 +20,7 @@ SAME_FINGERPRINT = 0.85  # cosine
 ALIKE = 0.8  # cosine between two words' identities, for them to be tried as one
 SHORTEST_WORD = 0.5  # average words; a stroke or two fits anywhere
 SEEDS, SEEDS_OF_A_REPEAT = 8, 2  # pairs of words from which a registration is grown
+PAGES_TRIED = 6  # as the original of a repeat: those whose words are most like its own
 ON_THE_LINE = 0.08  # heights of the writing, between two tracings of one stroke
 # The share of the ink that is on the other's line, and the length of that ink in heights of the
 # writing: about three words. No one writes so much twice so exactly, spaces included.
@@ -67,7 +70,8 @@ def without_repeats(documents: Sequence[Document]) -> tuple[list[Document], bool
         range(len(pages)), key=lambda n: -sum(not word.excluded for word in pages[n].words)
     ):
         landmarks = _landmarks(pages[number])
-        if any(_shared(landmarks, other, SEEDS_OF_A_REPEAT) > MOSTLY for other in kept):
+        likest = nlargest(PAGES_TRIED, kept, key=partial(_likeness, landmarks))
+        if any(_shared(landmarks, other, SEEDS_OF_A_REPEAT) > MOSTLY for other in likest):
             repeats.add(number)
         else:
             kept.append(landmarks)
@@ -75,6 +79,11 @@ def without_repeats(documents: Sequence[Document]) -> tuple[list[Document], bool
     return [replace(d, pages=tuple(islice(remaining, len(d.pages)))) for d in documents], bool(
         repeats
     )
+
+
+def _likeness(one: Landmarks, other: Landmarks) -> float:
+    cosines = (one.identity @ other.identity.T).max(axis=1, initial=0)
+    return float(np.sort(cosines)[-SEEDS:].sum())
 
 
 def _emptied(page: PageAnalysis) -> PageAnalysis:
