@@ -67,9 +67,9 @@ SAMPLES = (
     ),
     Variant(
         "4-too-little-writing",
-        "Two words on a slip: too little writing",
-        "One hand wrote both, but two words cannot show it.",
-        "Pay now",
+        "One word on a slip: too little writing",
+        "One hand wrote both, but two letters cannot show it.",
+        "no",
         5,
         5,
     ),

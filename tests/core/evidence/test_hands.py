@@ -18,7 +18,7 @@ from core.model import load_model
 from core.simulation.pages import as_scan
 from core.simulation.synthesis import write_words
 
-A, B, C = 2, 7, 3  # synthetic writers share their letter forms, and these differ plainly
+A, B, C = 2, 3, 8  # synthetic writers share their letter forms, and these differ plainly
 LINES = [
     "my brother keeps bees behind his workshop near the mill",
     "and sells their honey at market every second week",

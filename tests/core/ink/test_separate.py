@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy.spatial import KDTree
 
-from benchmarks.other_ink import OTHER_INK, POOR_COPIES, Props
+from benchmarks.other_ink import OTHER_INK, Props
 from core.analysis.damage import CUT_OFF
 from core.analysis.page import analyse_page
 from core.document import PageSetup
@@ -18,7 +18,7 @@ from core.ink.repeats import repeats
 from core.model import load_model
 from core.read import read_exhibit
 from core.simulation import clutter
-from core.simulation.pages import as_scan
+from core.simulation.pages import as_scan, cloud
 
 FONT = files("workbench.report") / "fonts" / "NotoSans-Regular.ttf"  # not among those trained on
 
@@ -115,8 +115,8 @@ def test_a_page_of_scribble_is_called_that(analysed, hand):
         (lambda grey: cv2.erode(grey, np.ones((9, 9), np.uint8)), "so thick"),
         (lambda grey: cv2.GaussianBlur(grey, (0, 0), 5), "blurred"),
         (
-            lambda grey: POOR_COPIES["black-and-white scan"](
-                grey, Props([], grey, np.random.default_rng(1))
+            lambda grey: (
+                grey | np.uint8(255) * (cloud(grey.shape, 5, np.random.default_rng(1)) > 0)
             ),
             "broken",
         ),

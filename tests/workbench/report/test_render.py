@@ -206,7 +206,7 @@ def test_each_hand_has_its_own_result_and_colour(report, comparison):
     text = " ".join(pages)
     assert "Q1, hand b Writer A −2.00" in text
     assert "another hand than the other" in text.split("K2 · Reference")[1].split("K3 ·")[0]
-    assert re.search(r"n = (\d+)", text.split("): hand b")[1])[1] == "4"
+    assert re.search(r"\bn = (\d+)", text.split("): hand b")[1])[1] == "4"
 
     red, _, blue = np.moveaxis(picture_of_q1(pdf), 2, 0)
     assert ((blue - red > 30) & (red > 150)).sum() > 3000 and (red - blue > 40).sum() > 1000
