@@ -12,6 +12,7 @@ from core.arrays import Bools, Floats
 from core.errors import InputError
 from core.evaluation.pairs import Pairs
 from core.model import Model
+from core.read.lists import keyword
 from core.read.numbers import parse_numbers
 from core.read.table import read_table
 from workbench.storage.output import csv_bytes
@@ -66,6 +67,8 @@ def read_scored(data: bytes, name: str) -> Scored:
             columns[field.name] = _numbers(cells, field.name, name, "a number", np.isfinite)
         elif field.type is Bools:
             columns[field.name] = _numbers(cells, field.name, name, "true or false", _is_flag) == 1
+        elif field.name in ("form", "comparison", "unit"):
+            columns[field.name] = np.array([keyword(each, field.name) for each in records], str)
         else:
             columns[field.name] = np.array(cells, str)
     if columns["weight"].min() <= 0:

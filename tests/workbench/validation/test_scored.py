@@ -69,3 +69,9 @@ def test_pairs_that_a_spreadsheet_saved_are_read_alike_or_refused():
     for spoilt in translated, [row[1:] for row in rows]:
         with pytest.raises(InputError, match="its column"):
             read(spoilt)
+
+
+def test_keywords_that_a_spreadsheet_capitalised_are_still_known():
+    own = scored.Scored(scored.of_model(load_model()).pairs[:50], 0)
+    data = scored.scored_csv(own).replace(b" against ", b" Against ")
+    assert (scored.read_scored(data, "pairs.csv").pairs.comparison == own.pairs.comparison).all()
