@@ -33,7 +33,7 @@ class ScanPage:
         """The page in grey as any viewer shows it."""
         return self.grey if self.with_layers is None else self.with_layers
 
-    def keeping(self, boxes: Sequence[Box]) -> "ScanPage":
+    def keeping(self, boxes: Sequence[Box]) -> ScanPage:
         """The page with whatever was left out put back inside these boxes."""
         if self.with_layers is None or not boxes:
             return self

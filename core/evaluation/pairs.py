@@ -60,7 +60,7 @@ class Pairs(Columns):
         return np.where(self.rendered, np.char.add(self.collection, " (rendered)"), self.collection)
 
     @classmethod
-    def of_model(cls, model: Model) -> "Pairs":
+    def of_model(cls, model: Model) -> Pairs:
         """Cross-validated by writer when the model was fitted."""
         stored = {k.removeprefix("pairs."): v for k, v in model.arrays("pairs.").items()}
         return cls(**stored)

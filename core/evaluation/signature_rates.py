@@ -47,8 +47,10 @@ def weigh(trials: SignatureTrials, calibrator: SignatureCalibrator) -> Weighed:
                 trials.terms[rows], trials.knowns[rows], trials.complexity[rows]
             )
             values[rows] = found.clip(*ratio.bounds)
-    limits = map(limits_for, trials.knowns, trials.complexity, trials.crossed, trials.coarse)
-    levels = np.array(list(map(suggested_level, ratios[0], limits)))
+    limits = map(
+        limits_for, trials.knowns, trials.complexity, trials.crossed, trials.coarse, strict=True
+    )
+    levels = np.array(list(map(suggested_level, ratios[0], limits, strict=True)))
     whose = trials.collection, trials.signer, trials.truth, trials.size, trials.comparison
     return Weighed(*whose, ratios[0], ratios[1], levels, abstained, trials.copied)
 

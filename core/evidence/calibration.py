@@ -79,7 +79,7 @@ class Calibrator:
         return json.dumps(asdict(self))
 
     @staticmethod
-    def from_json(text: str) -> "Calibrator":
+    def from_json(text: str) -> Calibrator:
         return json.loads(text, object_hook=_typed)
 
 

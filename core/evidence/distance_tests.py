@@ -29,7 +29,7 @@ class Occurrences:
     pairs: Ints  # (p, 2)
 
     @classmethod
-    def of(cls, cluster: Ints, questioned: Bools) -> "Occurrences":
+    def of(cls, cluster: Ints, questioned: Bools) -> Occurrences:
         """With every pair that shares a cluster."""
         pairs = np.argwhere(np.triu(cluster[:, None] == cluster, 1))
         return cls(cluster, questioned, pairs)
@@ -38,7 +38,7 @@ class Occurrences:
     def between(self) -> Bools:
         return self.questioned[self.pairs[:, 0]] != self.questioned[self.pairs[:, 1]]
 
-    def testable(self) -> tuple["Occurrences", Bools]:
+    def testable(self) -> tuple[Occurrences, Bools]:
         """Without the pairs that are alone in their cluster, and which pairs are left.
 
         A lone distance has nothing to be scaled by or set against.

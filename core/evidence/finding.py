@@ -53,7 +53,7 @@ class DistanceTests:
     def fewest(self) -> int:
         return min(len(self.within), len(self.between))
 
-    def renumbered(self, documents: Sequence[int]) -> "DistanceTests":
+    def renumbered(self, documents: Sequence[int]) -> DistanceTests:
         """With each document's number replaced by its entry in `documents`."""
         if self.places is None:
             return self
@@ -71,7 +71,7 @@ class MatchedWord:
     distance: float  # mean word distance across the two sides
     closest: tuple[WordAt, WordAt]
 
-    def renumbered(self, documents: Sequence[int]) -> "MatchedWord":
+    def renumbered(self, documents: Sequence[int]) -> MatchedWord:
         """With each document's number replaced by its entry in `documents`."""
 
         def moved(*places: WordAt) -> tuple[WordAt, ...]:
@@ -96,7 +96,7 @@ class Form:
     reference: tuple[Place, ...]  # likewise, and only the first few
     in_references: int
 
-    def renumbered(self, documents: Sequence[int]) -> "Form":
+    def renumbered(self, documents: Sequence[int]) -> Form:
         """With each document's number replaced by its entry in `documents`."""
         return replace(self, reference=tuple((documents[at[0]], *at[1:]) for at in self.reference))
 
@@ -117,7 +117,7 @@ class Part:
     label: str  # "a", "b" and so on, to follow the exhibit's label
     place: str  # such as "page 2, lines 1 to 4"
     words: tuple[WordAt, ...]
-    finding: "Finding"
+    finding: Finding
 
 
 @dataclass(frozen=True, eq=False)

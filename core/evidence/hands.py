@@ -45,7 +45,7 @@ class Passages(Columns):
     content: Floats  # (n, k), the identities of its words, each times its amount
     damaged: Floats  # the amount that is on a poor copy
 
-    def summed(self, chosen: Bools) -> "Passages":
+    def summed(self, chosen: Bools) -> Passages:
         """One passage for each row of `chosen`, (m, n)."""
         shares = chosen.astype(np.float32)
         return Passages(**{name: shares @ column for name, column in self.columns().items()})

@@ -24,7 +24,7 @@ class Spread:
     high: float
     count: int
 
-    def outside(self, other: "Spread") -> bool:
+    def outside(self, other: Spread) -> bool:
         return not other.low <= self.median <= other.high
 
 

@@ -34,7 +34,7 @@ def listed_path(name: str, folder: Path) -> Path:
 def _entries_like(name: str, folder: Path) -> list[str]:
     try:
         entries = {entry.name: _plain(entry.name) for entry in folder.iterdir()}
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return []
     name = _plain(name)
     return [entry for entry, plain in entries.items() if plain == name] or [

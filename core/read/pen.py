@@ -27,11 +27,11 @@ class Samples:
     t: Floats | None = None
     pressure: Floats | None = None
 
-    def __getitem__(self, rows: Bools) -> "Samples":
+    def __getitem__(self, rows: Bools) -> Samples:
         t, pressure = (None if v is None else v[rows] for v in (self.t, self.pressure))
         return Samples(self.xy[rows], self.stroke[rows], t, pressure)
 
-    def in_seconds(self, stated: Sequence[float] = ()) -> "Samples":
+    def in_seconds(self, stated: Sequence[float] = ()) -> Samples:
         """With its time stamps converted as `core.read.clock.in_seconds` does."""
         return self if self.t is None else replace(self, t=clock.in_seconds(self.t, stated))
 

@@ -56,7 +56,7 @@ def find_signatures(page: Page, setup: PageSetup) -> tuple[Place, ...]:
     return tuple(filter(None, places))
 
 
-def _with_neighbours(rivals: list["_Group"], groups: list["_Group"]) -> list[list["_Group"]]:
+def _with_neighbours(rivals: list[_Group], groups: list[_Group]) -> list[list[_Group]]:
     """The groups of each signature: an initial or a first name may stand apart from the rest."""
     free = groups if len(rivals) < SHEET else groups[len(rivals) :]
     joined: dict[_Group, list[_Group]] = {}
@@ -67,7 +67,7 @@ def _with_neighbours(rivals: list["_Group"], groups: list["_Group"]) -> list[lis
     return [joined[group] for group in _in_reading_order(list(joined))]
 
 
-def _read(page: Page, setup: PageSetup, lifted: Lifted, groups: list["_Group"]) -> Place | None:
+def _read(page: Page, setup: PageSetup, lifted: Lifted, groups: list[_Group]) -> Place | None:
     outline = np.concatenate([group.outline for group in groups])
     area = _area(outline, lifted.to_dark)
     if isinstance(page, ScanPage):

@@ -39,7 +39,7 @@ class Described:
     def tremor(self) -> float | None:
         return tremor(self.signature)
 
-    def turned(self, degrees: float) -> "Described":
+    def turned(self, degrees: float) -> Described:
         turn, own = turning(degrees), self.signature
         xy = transform(turn, own.xy).astype(np.float32)
         return replace(self, signature=replace(own, xy=xy, to_frame=turn @ own.to_frame))

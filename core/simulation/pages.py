@@ -47,12 +47,12 @@ class Disguise:
     warp: float = 0.0  # strain that changes from letter to letter, and so alters their shapes
 
     @classmethod
-    def random(cls, rng: np.random.Generator) -> "Disguise":
+    def random(cls, rng: np.random.Generator) -> Disguise:
         width, height = np.exp(rng.uniform(np.log(0.75), np.log(1.35), 2))
         return cls(rng.choice([-1, 1]) * rng.uniform(0.2, 0.5), width, height, rng.uniform(0, 0.06))
 
     @classmethod
-    def unforeseen(cls, rng: np.random.Generator) -> "Disguise":
+    def unforeseen(cls, rng: np.random.Generator) -> Disguise:
         """Stronger than `random`, and of a further kind. For validation, never for fitting."""
         width = rng.choice([rng.uniform(0.62, 0.75), rng.uniform(1.35, 1.55)])
         return cls(

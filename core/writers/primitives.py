@@ -38,7 +38,7 @@ class Shapes:
     def __len__(self) -> int:
         return len(self.counts)
 
-    def __getitem__(self, takes: Ints) -> "Shapes":
+    def __getitem__(self, takes: Ints) -> Shapes:
         rows, present = self.rows[takes], self.present[takes]
         return Shapes(self.points[rows[present]], self.counts[takes])
 

@@ -89,7 +89,7 @@ def _free_port(wanted: int | None) -> int:
     for port in USUAL_PORTS if wanted is None else [wanted]:
         try:
             socket.create_server((ADDRESS, port)).close()
-        except (OSError, OverflowError):
+        except OSError, OverflowError:
             continue
         return port
     raise InputError(f"Port {wanted or USUAL_PORTS[0]} is not free. Choose another with --port.")

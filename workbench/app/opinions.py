@@ -30,7 +30,7 @@ class Question:
     together: tuple[str, ...] = ()
 
     @classmethod
-    def on(cls, group: Sequence[str]) -> "Question":
+    def on(cls, group: Sequence[str]) -> Question:
         return cls(group[0], "", tuple(group[1:]))
 
     @property

@@ -54,7 +54,7 @@ class Bench:
     model: Model
 
     @classmethod
-    def of(cls, file: CaseFile, model: Model) -> "Bench":
+    def of(cls, file: CaseFile, model: Model) -> Bench:
         return cls(file, file.read(), model)
 
     def exhibit(self, label: str, colour: bool = False) -> Exhibit:

@@ -39,7 +39,7 @@ class Case:
         """The entries of one kind of record, oldest first."""
         return [entry for entry in self.log if isinstance(entry.record, kind)]  # type: ignore[misc]
 
-    def as_of(self, length: int) -> "Case":
+    def as_of(self, length: int) -> Case:
         """The case as it stood when the log had this many entries."""
         if length >= len(self.log):
             return self
@@ -48,7 +48,7 @@ class Case:
         return self._earlier[length]
 
     @cached_property
-    def _earlier(self) -> dict[int, "Case"]:
+    def _earlier(self) -> dict[int, Case]:
         return {}
 
     def length_at(self, head: str) -> int | None:

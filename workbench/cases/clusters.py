@@ -38,7 +38,7 @@ class Clustering:
     cluster_at: dict[WordAt, Cluster]
 
     @classmethod
-    def of(cls, bench: Bench, labels: Sequence[str], progress: Progress = quietly) -> "Clustering":
+    def of(cls, bench: Bench, labels: Sequence[str], progress: Progress = quietly) -> Clustering:
         documents = bench.documents(labels, progress)
         groups = defaultdict(list)
         for group, *at in _grouped(bench, labels, documents).tolist():

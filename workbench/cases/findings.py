@@ -29,7 +29,7 @@ class _Tests(DistanceTests):
 
 @dataclass(frozen=True, eq=False)
 class _Part(Part):
-    finding: "_Finding"
+    finding: _Finding
 
 
 @with_config(ConfigDict(ser_json_inf_nan="constants"))

@@ -106,7 +106,7 @@ class Links:
     findings: Mapping[tuple[str, str], Finding]
 
     @classmethod
-    def of(cls, bench: Bench) -> "Links | None":
+    def of(cls, bench: Bench) -> Links | None:
         case = bench.case
         if not (linked := latest_linking(case)):
             return None

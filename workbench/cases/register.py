@@ -25,7 +25,7 @@ class ExhibitId(NamedTuple):
     part: str = ""  # a letter, or none for the whole
 
     @property
-    def whole(self) -> "ExhibitId":
+    def whole(self) -> ExhibitId:
         return ExhibitId(self.file)
 
 

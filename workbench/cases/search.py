@@ -85,7 +85,7 @@ class Concordance:
     words: dict[str, list[Occurrence]]
 
     @classmethod
-    def of(cls, bench: Bench, progress: Progress = quietly) -> "Concordance":
+    def of(cls, bench: Bench, progress: Progress = quietly) -> Concordance:
         labels = list(bench.case.exhibits)
         documents = dict(zip(labels, bench.documents(labels, progress), strict=True))
 

@@ -31,7 +31,7 @@ class Specimen:
     exhibit: Exhibit
     document: Document
     source: tuple[object, ...] = ()  # names the file and how it was read, if pictures may be cached
-    signed: "Signed | None" = None
+    signed: Signed | None = None
     is_signature: bool = False  # it is examined as one, whether or not `signed` was found
     _decoded: dict[int, Page] = field(default_factory=dict, repr=False)
 

@@ -77,7 +77,7 @@ def compare(
         print("If this is a signature, compare it with --signature.", file=sys.stderr)
 
 
-def _summary(comparison: "Comparison") -> str:
+def _summary(comparison: Comparison) -> str:
     from workbench.results.finding import evidence_rows, level_text, part_rows, with_labels
     from workbench.results.statement import held_sentence, scope, sentence, unrelated_sentence
 

@@ -94,7 +94,7 @@ def screen(
     if name:
         batch.rename(name)
 
-    def write_early(queue: "Queue") -> None:
+    def write_early(queue: Queue) -> None:
         write_file(out, export.csv_chunks(queue))
         print(
             f"The queue is in {out}, from style evidence. The word tests will update it.",

@@ -17,7 +17,7 @@ def screen_to(
     out: Path,
     pairs: Path,
     references: Path | None,
-    model: "Model",
+    model: Model,
     miss_rate: float,
     cores: int | None,
     as_json: bool,
@@ -33,7 +33,7 @@ def screen_to(
     print(json_text(queue.tally()) if as_json else queue.sentence)
 
 
-def print_signature_rates(weighed: "Weighed", as_json: bool) -> None:
+def print_signature_rates(weighed: Weighed, as_json: bool) -> None:
     from core.evaluation.signature_rates import figures
     from workbench.results.error_rates import rate_cells
 

@@ -84,7 +84,7 @@ def validate(
     print(json_text(figures) if as_json else "\n".join(lines))
 
 
-def print_rates(scored: "Scored", as_json: bool, quoted: Sequence["ErrorRates"] = ()) -> None:
+def print_rates(scored: Scored, as_json: bool, quoted: Sequence[ErrorRates] = ()) -> None:
     """A row for each set. `quoted` are the rates that a new model's reports will give."""
     from core.evaluation.summary import sets, summary
     from workbench.results.error_rates import STAND_INS, rate_cells, share_text

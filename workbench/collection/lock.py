@@ -26,7 +26,7 @@ class Lock(BaseModel, frozen=True):
     last_try: float = 0
 
     @classmethod
-    def of(cls, pin: str) -> "Lock":
+    def of(cls, pin: str) -> Lock:
         if len(pin) < SHORTEST_PIN:
             raise InputError(f"Choose a PIN of at least {SHORTEST_PIN} characters.")
         salt = os.urandom(16).hex()

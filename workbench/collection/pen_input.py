@@ -24,7 +24,7 @@ class PadTake(BaseModel, frozen=True):
     traces: Annotated[list[Trace], Field(min_length=1, max_length=2_000)]
 
     @classmethod
-    def checked(cls, sent: object) -> "PadTake":
+    def checked(cls, sent: object) -> PadTake:
         try:
             return cls.model_validate(sent)
         except ValidationError as error:

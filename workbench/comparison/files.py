@@ -108,5 +108,5 @@ def compare(
         return with_offer(finding, first.pages)
 
     labels = ["Q1", *(f"K{count}" for count in range(1, len(files)))]
-    specimens = tuple(map(Specimen, labels, exhibits, documents))
+    specimens = tuple(map(Specimen, labels, exhibits, documents, strict=True))
     return Comparison(weigh(), files, specimens, miss_rate, partial(weigh, explained=True))

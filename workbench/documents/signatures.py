@@ -30,7 +30,7 @@ class Signed:
     described: Described
     dated: str = ""
 
-    def at_scale(self, units_per_mm: float) -> "Signed":
+    def at_scale(self, units_per_mm: float) -> Signed:
         signature = replace(self.described.signature, units_per_mm=units_per_mm)
         return replace(self, described=replace(self.described, signature=signature))
 

@@ -25,7 +25,7 @@ def report_on_files(
             id=f"{issued:%Y%m%d}-{sha256_of(' '.join(basis).encode())[:8]}",
             issued=issued,
             details=details,
-            exhibits=list(map(Listed, specimens, file_names, roles)),
+            exhibits=list(map(Listed, specimens, file_names, roles, strict=False)),
             pairs=[Pair([s.label for s in specimens], "", finding)],
         )
     )

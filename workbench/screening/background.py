@@ -73,7 +73,7 @@ def _work(batch: Batch) -> None:
 
     try:
         run_batch(batch, batch.state().miss_rate, "referred", progress=progress)
-    except (_Stopped, Running):
+    except _Stopped, Running:
         pass
     except InputError as error:
         batch.note(error=str(error))

@@ -82,7 +82,7 @@ class Queue:
         )
         for start in range(0, len(pairs), 10_000):
             part = pairs[start : start + 10_000]
-            yield from map(self._row, *(column[part].tolist() for column in columns))
+            yield from map(self._row, *(column[part].tolist() for column in columns), strict=True)
 
     @cached_property
     def _ranks(self) -> Ints:

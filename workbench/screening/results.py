@@ -86,5 +86,5 @@ class StyleResults:
         try:
             with np.load(io.BytesIO(arrays), allow_pickle=False) as columns:
                 return cls(Legend.model_validate(json.loads(legend)), PairStyles(**columns))
-        except (ValueError, TypeError, EOFError, zipfile.BadZipFile):
+        except ValueError, TypeError, EOFError, zipfile.BadZipFile:
             return None

@@ -38,7 +38,7 @@ def screen(
     cores: int | None = None,
     scheduler: str | None = None,
     signature: bool = False,
-) -> "Queue | SignatureQueue":
+) -> Queue | SignatureQueue:
     """Screen a pair list, or a folder of questioned documents against a folder of references.
 
     With `signature`, each reference is a folder or a sheet of one signer's known signatures.

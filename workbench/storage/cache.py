@@ -49,7 +49,7 @@ def recall(key: tuple[Any, ...]) -> Any:
     try:
         path = _path(name)
         value = _hold(name, path.read_bytes())
-    except (OSError, InputError, ValueError):
+    except OSError, InputError, ValueError:
         return None
     with contextlib.suppress(OSError):
         os.utime(path)  # eviction takes the least recently used

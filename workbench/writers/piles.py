@@ -88,6 +88,6 @@ def kept_piles() -> tuple[list[GroupedPile], list[InputError]]:
     for path in data_folder("piles").glob(f"*/{RESULT}"):
         try:
             piles.append(replace(_STORED.validate_json(path.read_bytes()), id=path.parent.name))
-        except (OSError, ValidationError):
+        except OSError, ValidationError:
             failures.append(InputError(f"{path} cannot be read. Group that pile again."))
     return sorted(piles, key=lambda pile: pile.at, reverse=True), failures

@@ -54,7 +54,7 @@ def test_a_name_overrides_the_reading_and_leaves_agreeing_letters_in_place(page,
 
 def test_a_letter_that_was_missed_does_not_shift_the_others(page, word):
     longer = named(page, word, "(" + text_of(page, word))
-    assert all(map(np.array_equal, letters(page, word), letters(longer, word)[1:]))
+    assert all(map(np.array_equal, letters(page, word), letters(longer, word)[1:], strict=False))
 
 
 @given(label=st.text("undertheİßل.", min_size=1, max_size=12), read=st.booleans())

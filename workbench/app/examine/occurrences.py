@@ -31,7 +31,7 @@ class Shown(NamedTuple):
     note: str = ""
 
     @classmethod
-    def some(cls, caption: str, shown: Found, of: Found, note: str = "") -> "Shown":
+    def some(cls, caption: str, shown: Found, of: Found, note: str = "") -> Shown:
         return cls(caption, shown, {side: len(words) for side, words in of.items()}, note)
 
 
