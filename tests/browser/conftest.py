@@ -22,7 +22,9 @@ PATIENCE_S = 90  # generous, as the machine may be busy; nothing waits this long
 
 # True once the browser has drawn all that it was sent, and has no work of its own left.
 DRAWN = """async () => {
-    await new Promise(done => requestAnimationFrame(() => requestIdleCallback(done)));
+    // On a busy machine Chromium may never call back as idle, unless it is given a limit.
+    const idle = done => requestIdleCallback(done, {timeout: 2000});
+    await new Promise(done => requestAnimationFrame(() => idle(done)));
     await new Promise(done => requestAnimationFrame(() => setTimeout(done)));
     return document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
         && !document.querySelector('[data-testid=stSkeleton], [data-stale=true]');

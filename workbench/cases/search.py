@@ -1,6 +1,7 @@
 """Finding letters and words in a case, and the pages that their pictures are cut from."""
 
 import string
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -100,6 +101,10 @@ class Concordance:
     def texts(self) -> dict[str, list[str]]:
         return {side: [word.text for word in words] for side, words in self.words.items()}
 
+    @cached_property
+    def distinct(self) -> set[str]:
+        return {text for texts in self.texts.values() for text in texts}
+
     @property
     def unread(self) -> int:
         return sum(texts.count("") for texts in self.texts.values())
@@ -108,12 +113,14 @@ class Concordance:
         self, wanted: str, whole: bool = False, cased: bool = True
     ) -> dict[str, list[Occurrence]]:
         """Every occurrence of some letters, or with `whole` of a word, in reading order."""
-        distinct = {text for texts in self.texts.values() for text in texts}
-        spans = {text: spans_of(wanted, text, whole, cased) for text in distinct}
+        wanted = unicodedata.normalize("NFC", wanted)
+        likely = (text for text in self.distinct if not cased or wanted in text)
+        spans = {text: spans_of(wanted, text, whole, cased) for text in likely}
         return {
             side: [
                 word._replace(letters=None if whole else letters)
                 for word, text in zip(words, self.texts[side], strict=True)
+                if text in spans
                 for letters in spans[text]
             ]
             for side, words in self.words.items()
@@ -122,7 +129,7 @@ class Concordance:
     def misread(self, wanted: str, cased: bool = True) -> dict[str, list[Occurrence]]:
         """The words that `find` passes over and that may yet be this one, the likeliest first."""
         matcher, near = SequenceMatcher(b=wanted.lower()), {}
-        for text in {text for texts in self.texts.values() for text in texts}:
+        for text in self.distinct:
             matcher.set_seq1(text.lower())
             if matcher.quick_ratio() >= NEARLY and not spans_of(wanted, text, True, cased):
                 near[text] = matcher.ratio()

@@ -94,6 +94,7 @@ def _sample(found: Found) -> Found:
 
 def _surest(words: Sequence[Occurrence]) -> list[Occurrence]:
     """At even steps through the half that is least likely to be misread."""
+    words = [words[row] for row in thinned(np.arange(len(words)), 10 * OF_EACH_LETTER)]
     sureness = np.array([word.sureness for word in words])
     least = np.sort(sureness)[-max(len(words) // 2, OF_EACH_LETTER) :].min(initial=1)
     return [words[row] for row in thinned(np.flatnonzero(sureness >= least), OF_EACH_LETTER)]
