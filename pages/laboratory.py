@@ -42,6 +42,8 @@ def bound(profile: Laboratory, field: str) -> dict[str, Any]:
 
 def save_logo(key: str) -> None:
     if upload := st.session_state[key]:
+        # An empty box for the next one: a file that replaces another in it can be lost.
+        st.session_state.logos = st.session_state.get("logos", 0) + 1
         with attempt():
             save("logo", logo_from(upload.getvalue(), upload.name))
 
@@ -76,9 +78,8 @@ left, right = st.columns(2, gap="large")
 with left:
     st.text_input("Name", **bound(profile, "name"))
     st.text_area("Address and contact details", **bound(profile, "address"))
-    st.file_uploader(
-        "Logo", ["png", "jpg", "jpeg"], key="logo", on_change=save_logo, args=("logo",)
-    )
+    box = f"logo/{st.session_state.get('logos', 0)}"
+    st.file_uploader("Logo", ["png", "jpg", "jpeg"], key=box, on_change=save_logo, args=(box,))
     if profile.logo:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.image(profile.logo, width=120)
