@@ -14,7 +14,7 @@ from core.ink.measure import measure
 # Line spacing is not among them: the paper or the tablet sets it, more than the writer does.
 GROSS_MEASURES = {
     "letter_height": "letter height",
-    "relative_word_spacing": "word spacing",
+    "relative_word_spacing": "word spacing beside letter size",
 }
 
 

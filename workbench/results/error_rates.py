@@ -67,7 +67,7 @@ def quoted_basis(rates: ErrorRates) -> str:
     )
     return (
         f"For {rates.comparison}, from these data: {rates.data}. The rates are cross-validated: "
-        "neither the style space nor the calibration was fitted on the writers of a pair."
+        "the style space was fitted on neither writer of a pair, nor the calibration on the first."
         f"{left_out if rates.collection_left_out else ''} {STAND_INS}"
     )
 

@@ -21,7 +21,7 @@
   #block(breakable: false)[
     #listing(result.evidence, marked: if result.signature == none { 3 } else { 0 })
     The #if result.signature == none [combined] else [leading] log₁₀ LR is *#result.log_lr*. #result.question Validation supports values from
-    #result.bounds.at(0) to #result.bounds.at(1) for this kind of comparison. #result.held
+    #result.bounds.at(0) to #result.bounds.at(1) for such writing. #result.held
 
     #aside[
       #result.about_lines #result.test_notes.join(" ")
