@@ -86,19 +86,6 @@ COARSE_SIGNATURE = Limit(
     "The questioned signature, or most of the known ones, is scanned coarsely or in black and "
     "white alone. That can make a genuine signature differ, and can hide an imitator's tremor.",
 )
-LIMITS = (
-    ENDS,
-    SIMULATED_DISGUISE,
-    STAND_INS,
-    LITTLE_WRITING,
-    TWO_SCRIPTS,
-    UNTRIED_MEDIUM,
-    DISGUISE_OR_IMITATION,
-    SIMPLE_SIGNATURE,
-    FEW_KNOWNS,
-    CROSSED_BY_PRINT,
-    COARSE_SIGNATURE,
-)
 
 
 def suggested_level(log10_lr: float | None, limits: Iterable[Limit]) -> int:
